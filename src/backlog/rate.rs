@@ -1,0 +1,89 @@
+//! What Backlog has said of its rate limits.
+
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use http::{HeaderMap, Method};
+use tokio::time::Instant;
+
+use super::{Error, Result, lock};
+
+/// Backlog counts each of these separately, per user and minute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Read,
+    Search,
+    Update,
+}
+
+impl Class {
+    pub(super) fn of(method: &Method, path: &[String]) -> Self {
+        let path: Vec<_> = path.iter().map(String::as_str).collect();
+        match path[..] {
+            _ if method != Method::GET => Self::Update,
+            ["issues" | "wikis"] | ["issues" | "wikis", "count"] => Self::Search,
+            _ => Self::Read,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Window {
+    scarce: bool,
+    refused: bool,
+    ends: Instant,
+}
+
+#[derive(Default)]
+pub(super) struct Rates(Mutex<[Option<Window>; 3]>);
+
+impl Rates {
+    /// Fails while an earlier 429 still holds.
+    pub fn admit(&self, class: Class) -> Result<()> {
+        match self.current(class) {
+            Some(window) if window.refused => Err(wait_until(window.ends)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn is_scarce(&self, class: Class) -> bool {
+        self.current(class).is_some_and(|window| window.scarce)
+    }
+
+    /// Notes an answer's headers, and returns the requests that remain.
+    pub fn observe(&self, class: Class, headers: &HeaderMap) -> Option<u64> {
+        let remaining = number(headers, "x-ratelimit-remaining")?;
+        // Ten of a free plan's 60 reads are kept for the issues themselves.
+        let reserve = number(headers, "x-ratelimit-limit").map_or(10, |limit| (limit / 6).clamp(3, 12));
+        // An answer that was overtaken by a 429 must not lift it.
+        if self.admit(class).is_ok() {
+            lock(&self.0)[class as usize] = Some(Window { scarce: remaining < reserve, refused: false, ends: reset(headers) });
+        }
+        Some(remaining)
+    }
+
+    pub fn refuse(&self, class: Class, headers: &HeaderMap) -> Error {
+        let ends = reset(headers);
+        lock(&self.0)[class as usize] = Some(Window { scarce: true, refused: true, ends });
+        wait_until(ends)
+    }
+
+    fn current(&self, class: Class) -> Option<Window> {
+        lock(&self.0)[class as usize].filter(|window| window.ends > Instant::now())
+    }
+}
+
+fn number(headers: &HeaderMap, name: &str) -> Option<u64> {
+    headers.get(name)?.to_str().ok()?.parse().ok()
+}
+
+/// A window lasts a minute. The bounds keep a wrong clock or header from blocking us for long.
+fn reset(headers: &HeaderMap) -> Instant {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+    let seconds = number(headers, "x-ratelimit-reset").map_or(60, |at| at.saturating_sub(now).clamp(1, 120));
+    Instant::now() + Duration::from_secs(seconds)
+}
+
+fn wait_until(end: Instant) -> Error {
+    Error::RateLimited { seconds: (end - Instant::now()).as_millis().div_ceil(1000) as u64 }
+}

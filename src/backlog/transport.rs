@@ -1,0 +1,164 @@
+//! One request to Backlog: the key, the deadline, retries, and the limits on its answer.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use backon::{ExponentialBuilder, Retryable};
+use bytes::Bytes;
+use http::header::CONTENT_TYPE;
+use http::{HeaderValue, Method, StatusCode};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
+
+use super::{Class, Error, Params, Result, Session, lock, text};
+use crate::config::KeyPlacement;
+use crate::net;
+use crate::secrets::{ApiKey, SecretError};
+
+const MAX_BODY: usize = 16 << 20;
+/// A connection that died in a freeze hangs rather than fails, so a read leaves time for a retry.
+const READ_TIMEOUT: Duration = Duration::from_secs(12);
+const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(2).with_jitter();
+
+#[derive(Clone)]
+pub(super) struct Request<'a> {
+    pub method: Method,
+    pub path: &'a [String],
+    pub params: &'a Params,
+    pub max_body: usize,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(method: Method, path: &'a [String], params: &'a Params) -> Self {
+        Self { method, path, params, max_body: MAX_BODY }
+    }
+}
+
+impl Session {
+    /// Sends a read, with retries, and returns the body of a successful answer.
+    pub(super) async fn read(&self, request: &Request<'_>) -> Result<Bytes> {
+        let deadline = self.call.deadline;
+        let read = async {
+            let _slot = self.call.slots.acquire().await;
+            let attempt = || self.authorised(request, Instant::now() + READ_TIMEOUT);
+            attempt.retry(RETRIES).when(|error| error.is_transient() && self.requests_left() > 0).await
+        };
+        timeout_at(deadline, read).await.unwrap_or(Err(Error::TimedOut))
+    }
+
+    /// Sends a write once. Backlog has no idempotency key, so a retry could apply it twice.
+    pub(super) async fn write(&self, request: &Request<'_>) -> Result<Value> {
+        if Instant::now() >= self.call.deadline {
+            return Err(Error::TimedOut);
+        }
+        let body = self.authorised(request, self.call.deadline).await;
+        if request.path.first().is_some_and(|area| area == "projects") {
+            self.backlog().cache.clear();
+        }
+        let answer = body.and_then(|body| if body.is_empty() { Ok(Value::Null) } else { parse(&body) });
+        answer.map_err(|error| if error.rules_out_a_write() { error } else { Error::MayHaveApplied(error.into()) })
+    }
+
+    /// A rejected key may have been rotated. Nothing was applied, so the new one is safe to try.
+    async fn authorised(&self, request: &Request<'_>, until: Instant) -> Result<Bytes> {
+        let secret = &self.backlog().key;
+        let key = secret.get().await?;
+        let answer = self.exchange(request, &key, until).await;
+        if answer.as_ref().is_err_and(Error::is_key_rejection) {
+            let newest = secret.after_rejection().await?;
+            if newest.expose() != key.expose() {
+                return self.exchange(request, &newest, until).await;
+            }
+        }
+        answer
+    }
+
+    async fn exchange(&self, request: &Request<'_>, key: &ApiKey, until: Instant) -> Result<Bytes> {
+        let backlog = self.backlog();
+        let class = Class::of(&request.method, request.path);
+        if Instant::now() >= self.call.deadline {
+            return Err(Error::TimedOut);
+        }
+        backlog.rates.admit(class)?;
+        if let Some(left) = &self.allowance {
+            left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).map_err(|_| Error::AllowanceSpent)?;
+        }
+        lock(&self.call.usage).requests += 1;
+
+        let sent = timeout_at(until, self.build(request, key)?.send()).await;
+        let response = sent.map_err(|_| Error::TimedOut)?.map_err(|error| match error.is_connect() {
+            true => Error::Unreachable { space: backlog.space.to_string(), cause: net::cause(error) },
+            false => Error::Broken,
+        })?;
+        let (head, body) = http::Response::from(response).into_parts();
+        tracing::debug!(method = %request.method, path = request.path.join("/"), status = head.status.as_u16(), "backlog");
+        if let Some(remaining) = backlog.rates.observe(class, &head.headers) {
+            lock(&self.call.usage).remaining = Some(remaining);
+        }
+        match head.status {
+            StatusCode::TOO_MANY_REQUESTS => Err(backlog.rates.refuse(class, &head.headers)),
+            status if status.is_redirection() => Err(Error::Redirected(status)),
+            status if status.is_success() => collect(body, request.max_body, until).await,
+            status => match refusal(status, &collect(body, MAX_BODY, until).await?, key) {
+                error if error.code() == Some(Error::RATE_LIMIT) => Err(backlog.rates.refuse(class, &head.headers)),
+                error => Err(error),
+            },
+        }
+    }
+
+    fn build(&self, request: &Request<'_>, key: &ApiKey) -> Result<reqwest::RequestBuilder> {
+        let backlog = self.backlog();
+        let is_read = request.method == Method::GET;
+        let mut url = backlog.space.join(["api", "v2"].into_iter().chain(request.path.iter().map(String::as_str)));
+        if is_read && !request.params.is_empty() {
+            url.query_pairs_mut().extend_pairs(request.params.pairs());
+        }
+        if backlog.key_placement == KeyPlacement::Query {
+            url.query_pairs_mut().append_pair("apiKey", key.expose());
+        }
+        let mut builder = backlog.http.request(request.method.clone(), url);
+        if backlog.key_placement == KeyPlacement::Header {
+            let mut value = HeaderValue::from_str(key.expose()).map_err(|_| SecretError::Malformed("it is no valid header value"))?;
+            value.set_sensitive(true);
+            builder = builder.header("Backlog-API-Key", value);
+        }
+        if !is_read {
+            builder = builder.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(request.params.to_form());
+        }
+        Ok(builder)
+    }
+}
+
+async fn collect(body: reqwest::Body, limit: usize, until: Instant) -> Result<Bytes> {
+    match timeout_at(until, Limited::new(body, limit).collect()).await {
+        Ok(Ok(body)) => Ok(body.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Error::TooLarge(limit)),
+        Ok(Err(_)) => Err(Error::Broken),
+        Err(_) => Err(Error::TimedOut),
+    }
+}
+
+/// Parses a successful answer. Serde's message is dropped, since it quotes the body.
+pub(super) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    match body.trim_ascii_start().first() {
+        Some(b'{' | b'[') | None => serde_json::from_slice(body).map_err(|_| Error::BadJson),
+        Some(_) => Err(Error::NotJson(StatusCode::OK)),
+    }
+}
+
+fn refusal(status: StatusCode, body: &[u8], key: &ApiKey) -> Error {
+    let Ok(body) = serde_json::from_slice::<Value>(body) else {
+        return Error::NotJson(status);
+    };
+    let errors = super::rows(&body["errors"]);
+    let said = errors.iter().flat_map(|error| [text(error, "message"), text(error, "moreInfo")]);
+    let detail = said.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+    Error::Refused {
+        status,
+        code: errors.first().and_then(|error| error["code"].as_u64()).unwrap_or(0),
+        // A proxy's error may echo the request.
+        detail: detail.replace(key.expose(), "[key]").chars().take(200).collect(),
+    }
+}

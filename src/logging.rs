@@ -1,0 +1,31 @@
+//! Where log lines go. Only this crate's events pass, since dependencies log whole messages.
+
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::MakeWriter;
+use tracing_subscriber::prelude::*;
+
+use crate::config::{BadSetting, Env};
+
+pub fn level(env: &Env) -> Result<Level, BadSetting> {
+    env.choice("LOG_LEVEL", &[("info", Level::INFO), ("debug", Level::DEBUG), ("warn", Level::WARN), ("error", Level::ERROR)])
+}
+
+fn ours(level: Level) -> Targets {
+    Targets::new().with_target(env!("CARGO_CRATE_NAME"), level)
+}
+
+/// One flat JSON object a line. CloudWatch adds the time.
+pub fn json<W>(level: Level, writer: W) -> impl tracing::Subscriber + Send + Sync
+where
+    W: for<'a> MakeWriter<'a> + Send + Sync + 'static,
+{
+    let lines = tracing_subscriber::fmt::layer().json().flatten_event(true).with_target(false).without_time();
+    tracing_subscriber::registry().with(lines.with_writer(writer)).with(ours(level))
+}
+
+/// Lines for a person, on stderr, since `stdio` speaks MCP on stdout.
+pub fn readable(level: Level) -> impl tracing::Subscriber + Send + Sync {
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines).with(ours(level))
+}
