@@ -16,6 +16,15 @@ pub struct Issue {
     pub resource: Resource,
 }
 
+impl Issue {
+    /// The same issue, with further requests counted against `session`'s allowance.
+    pub fn through(mut self, session: &Session) -> Self {
+        self.project.session = session.clone();
+        self.resource.session = session.clone();
+        self
+    }
+}
+
 impl Session {
     pub async fn issue(&self, which: &IssueRef) -> Result<Issue> {
         self.issue_with(which, Params::NONE).await

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::confine::found;
 use super::{Error, IdOrKey, Params, ProjectId, ProjectKey, ProjectRef, Resource, Result, Session, lock, text};
+use crate::config::Fence;
 
 /// A project inside the fence.
 #[derive(Clone)]
@@ -43,6 +44,13 @@ impl Session {
     /// The allowed projects that the key's user has joined.
     pub async fn projects(&self) -> Result<Vec<Project>> {
         Ok(self.handles(&self.root("projects").remembered().await?))
+    }
+
+    pub async fn project_keys(&self) -> Result<Vec<ProjectKey>> {
+        match self.fence() {
+            Fence::Only(keys) => Ok(keys.iter().cloned().collect()),
+            Fence::Open => Ok(self.projects().await?.into_iter().map(|project| project.key).collect()),
+        }
     }
 
     pub async fn project(&self, which: &ProjectRef) -> Result<Project> {

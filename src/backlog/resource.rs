@@ -13,7 +13,7 @@ use super::{Error, Params, Result, Segment, Session, confine};
 /// anything of another project inside an answer.
 #[derive(Clone)]
 pub struct Resource {
-    session: Session,
+    pub(super) session: Session,
     path: Vec<String>,
 }
 

@@ -1,0 +1,15 @@
+//! Backlog's data as a model should read it: compact, and within budget.
+
+mod attachment;
+mod compact;
+mod cursor;
+mod fit;
+mod reply;
+mod tokens;
+mod workbook;
+
+pub use attachment::{Attachment, Kind};
+pub use compact::{EXCERPT_CHARS, Presenter, passage};
+pub use cursor::{BadCursor, Cursor};
+pub use reply::{Reading, Rendered, Reply};
+pub use tokens::{estimate, prefix_within};

@@ -1,0 +1,71 @@
+//! What people said on an issue, read from the newest backwards.
+//!
+//! Every change of a field is a comment too, so a whole page may hold no discussion.
+
+use serde_json::Value;
+
+use crate::backlog::{Error, Issue, Params, text};
+use crate::present::{Presenter, estimate};
+
+const PAGE: usize = 100;
+
+pub(super) struct Discussion<'a> {
+    issue: &'a Issue,
+    newest_first: Vec<Value>,
+    /// How many of those `texts` has handed out.
+    handed_out: usize,
+    oldest_id: Option<u64>,
+    tokens_left: usize,
+    complete: bool,
+    failure: Option<Error>,
+}
+
+impl<'a> Discussion<'a> {
+    pub fn new(issue: &'a Issue, max_tokens: usize) -> Self {
+        Self { issue, newest_first: Vec::new(), handed_out: 0, oldest_id: None, tokens_left: max_tokens, complete: false, failure: None }
+    }
+
+    pub fn wants_more(&self) -> bool {
+        !self.complete && self.failure.is_none() && self.tokens_left > 0
+    }
+
+    pub async fn read(&mut self, pages: usize) {
+        for _ in 0..pages {
+            if !self.wants_more() {
+                return;
+            }
+            let params = Params::default().with("order", "desc").with("count", PAGE);
+            let params = self.oldest_id.into_iter().fold(params, |params, id| params.with("maxId", id));
+            let page = match self.issue.resource.at("comments").page(&params).await {
+                Ok(page) => page,
+                Err(error) => return self.failure = Some(error),
+            };
+            // Sources disagree on whether `maxId` is inclusive.
+            let is_new = |comment: &Value| self.oldest_id.is_none_or(|id| comment["id"] != id);
+            for comment in page.rows.into_iter().filter(|comment| is_new(comment) && !text(comment, "content").trim().is_empty()) {
+                self.tokens_left = self.tokens_left.saturating_sub(estimate(text(&comment, "content")).min(self.tokens_left / 2 + 1));
+                self.newest_first.push(comment);
+            }
+            self.complete = page.received < PAGE;
+            self.oldest_id = page.last_id.or(self.oldest_id);
+        }
+    }
+
+    /// The texts read since the last call, oldest first.
+    pub fn texts(&mut self) -> impl Iterator<Item = &str> {
+        let from = std::mem::replace(&mut self.handed_out, self.newest_first.len());
+        self.newest_first[from..].iter().rev().map(|comment| text(comment, "content"))
+    }
+
+    pub fn finish(self, show: &Presenter, notes: &mut Vec<String>) -> Value {
+        let key = &self.issue.key;
+        if let Some(error) = &self.failure {
+            notes.push(format!("The comments of {key} could not all be read: {}.", error.brief()));
+        }
+        if let Some(id) = self.oldest_id.filter(|_| !self.complete) {
+            notes.push(format!("Older comments of {key}: get_issue_comments with maxId={id}."));
+        }
+        let in_order = self.newest_first.into_iter().rev();
+        in_order.map(|comment| show.thing_with_only(comment, &["id", "content", "createdUser", "created"])).collect()
+    }
+}

@@ -1,0 +1,135 @@
+//! The documents and wiki pages that an issue links to, read by API and through the fence.
+
+use std::collections::{HashMap, VecDeque};
+
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::backlog::{Error, IdOrKey, Issue, ProjectKey, Result, Session, WikiId};
+use crate::present::Presenter;
+use crate::review::fold::fold;
+use crate::review::links::{Link, links};
+
+const MAX_READ: usize = 3;
+/// Bounds the work on a text that is all links.
+const MAX_KNOWN: usize = 50;
+
+#[derive(Deserialize)]
+struct PageName {
+    id: WikiId,
+    name: String,
+}
+
+enum Text {
+    Document(Value, ProjectKey),
+    Wiki(Value),
+}
+
+pub(super) struct Linked<'a> {
+    session: &'a Session,
+    issue: &'a Issue,
+    known: Vec<Link>,
+    waiting: VecDeque<Link>,
+    /// Each wiki's pages, since Backlog has no look-up by name.
+    wikis: HashMap<ProjectKey, Result<Vec<PageName>>>,
+    texts: Vec<Text>,
+    failures: Vec<Error>,
+}
+
+impl<'a> Linked<'a> {
+    pub fn new(session: &'a Session, issue: &'a Issue) -> Self {
+        Self { session, issue, known: Vec::new(), waiting: VecDeque::new(), wikis: HashMap::new(), texts: Vec::new(), failures: Vec::new() }
+    }
+
+    pub fn collect<'t>(&mut self, texts: impl Iterator<Item = &'t str>) {
+        for link in texts.flat_map(|text| links(text, self.session.space_url(), &self.issue.project.key)) {
+            if self.known.len() < MAX_KNOWN && !self.known.contains(&link) {
+                self.known.push(link.clone());
+                self.waiting.push_back(link);
+            }
+        }
+    }
+
+    /// One for each text still wanted, and one for a wiki's list.
+    pub fn requests_needed(&self) -> usize {
+        let wanted = self.waiting.len().min(MAX_READ - self.texts.len());
+        wanted + usize::from(wanted > 0)
+    }
+
+    pub async fn read(&mut self, skip: bool) {
+        while !skip && self.requests_needed() > 0 && self.session.requests_left() > 0 {
+            let mut batch = Vec::new();
+            while let Some(link) = (self.texts.len() + batch.len() < MAX_READ).then(|| self.waiting.pop_front()).flatten() {
+                match self.by_id(link).await {
+                    Ok(link) => batch.extend(link),
+                    Err(error) => self.failures.push(error),
+                }
+            }
+            for text in join_all(batch.iter().map(|link| self.fetch(link))).await {
+                match text {
+                    Ok(text) => self.texts.push(text),
+                    Err(error) => self.failures.push(error),
+                }
+            }
+        }
+    }
+
+    /// The link by id, or `None` if another link leads to the same page.
+    async fn by_id(&mut self, link: Link) -> Result<Option<Link>> {
+        let Link::WikiNamed { project, name, may_run_on } = link else {
+            return Ok(Some(link));
+        };
+        if !self.wikis.contains_key(&project) {
+            let pages = self.page_names(&project).await;
+            self.wikis.insert(project.clone(), pages);
+        }
+        let plain = |name: &str| fold(name).to_ascii_lowercase();
+        let wanted = plain(&name);
+        let is_meant = |page: &&PageName| match wanted.strip_prefix(&plain(&page.name)) {
+            Some(rest) => rest.is_empty() || may_run_on && rest.starts_with(|c| matches!(c, 'ぁ'..='ゖ' | ')' | '.' | ',')),
+            None => false,
+        };
+        let pages = self.wikis[&project].as_ref().map_err(Error::clone)?;
+        let page = pages.iter().filter(is_meant).max_by_key(|page| page.name.len()).ok_or(Error::NotFound("wiki page"))?;
+        let link = Link::Wiki(page.id);
+        if self.known.contains(&link) {
+            return Ok(None);
+        }
+        self.known.push(link.clone());
+        Ok(Some(link))
+    }
+
+    async fn page_names(&self, project: &ProjectKey) -> Result<Vec<PageName>> {
+        let pages = self.session.project(&IdOrKey::Key(project.clone())).await?.wiki_pages(None).await?;
+        Ok(pages.iter().filter_map(|page| serde_json::from_str(page.get()).ok()).collect())
+    }
+
+    async fn fetch(&self, link: &Link) -> Result<Text> {
+        match link {
+            Link::Document(id) => self.session.document(id).await.map(|document| Text::Document(document.data, document.project.key)),
+            Link::Wiki(id) => self.session.wiki(*id).await.map(Text::Wiki),
+            Link::WikiNamed { .. } => Err(Error::NotFound("wiki page")),
+        }
+    }
+
+    pub fn finish(self, show: &Presenter, notes: &mut Vec<String>) -> Value {
+        let key = &self.issue.key;
+        let (absent, faults): (Vec<_>, Vec<_>) = self.failures.iter().partition(|error| error.is_absence());
+        if !absent.is_empty() {
+            notes.push(format!("Links in {key} that lead to no available document or wiki page: {}.", absent.len()));
+        }
+        if let Some(error) = faults.first() {
+            notes.push(format!("Linked documents of {key} that could not be read: {}. {}.", faults.len(), error.brief()));
+        }
+        if !self.waiting.is_empty() {
+            notes.push(format!("Further links in {key}, for get_document or get_wiki: {}.", self.waiting.len()));
+        }
+        const KEPT: [&str; 6] = ["id", "title", "name", "plain", "content", "updated"];
+        let shown = self.texts.into_iter().map(|text| match text {
+            Text::Document(data, project) => show.with_document_url(show.thing_with_only(data, &KEPT), project.as_str()),
+            Text::Wiki(data) => show.with_wiki_url(show.thing_with_only(data, &KEPT)),
+        });
+        shown.collect()
+    }
+}

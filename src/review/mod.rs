@@ -1,0 +1,25 @@
+//! Finding the issue behind a pull request, and gathering what a reviewer needs to judge it.
+
+mod context;
+mod docs;
+mod find;
+mod fold;
+mod keys;
+mod links;
+mod query;
+mod rank;
+mod search;
+
+pub use context::issue_in_context;
+pub use docs::search_docs;
+pub use find::{Filter, find_issues, named_issues};
+pub use keys::{Mention, mentions};
+pub use query::Query;
+pub use rank::{Candidate, Pool};
+
+/// What was found, and what the reader should know about it.
+#[derive(Default)]
+pub struct Noted<T> {
+    pub found: T,
+    pub notes: Vec<String>,
+}
