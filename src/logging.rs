@@ -15,6 +15,13 @@ fn ours(level: Level) -> Targets {
     Targets::new().with_target(env!("CARGO_CRATE_NAME"), level)
 }
 
+/// Makes `subscriber` the process's log. A panic's message may quote an issue, so only its place is logged.
+pub fn install(subscriber: impl tracing::Subscriber + Send + Sync + 'static) {
+    // An error means that there is a log already.
+    let _ = tracing::subscriber::set_global_default(subscriber);
+    std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panic")));
+}
+
 /// One flat JSON object a line. CloudWatch adds the time.
 pub fn json<W>(level: Level, writer: W) -> impl tracing::Subscriber + Send + Sync
 where

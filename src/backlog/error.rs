@@ -63,6 +63,10 @@ impl Error {
         matches!(self, Self::NotFound(_)) || matches!(self.code(), Some(Self::LICENCE | Self::FORBIDDEN | Self::NO_RESOURCE))
     }
 
+    pub fn is_forbidden(&self) -> bool {
+        matches!(self, Self::Refused { code: Self::FORBIDDEN, .. } | Self::Refused { code: 0, status: StatusCode::FORBIDDEN, .. })
+    }
+
     pub fn is_key_rejection(&self) -> bool {
         matches!(self, Self::Refused { code: Self::AUTHENTICATION, .. } | Self::Refused { code: 0, status: StatusCode::UNAUTHORIZED, .. })
     }

@@ -11,7 +11,11 @@ impl Params {
 
     /// One parameter for each set field of a struct. An array repeats its name with `[]`.
     pub fn of(fields: &impl Serialize) -> Self {
-        let mut params = Self::default();
+        Self::default().and(fields)
+    }
+
+    pub fn and(self, fields: &impl Serialize) -> Self {
+        let mut params = self;
         if let Ok(Value::Object(fields)) = serde_json::to_value(fields) {
             for (name, value) in fields {
                 match value {
@@ -44,6 +48,10 @@ impl Params {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.values(name).next().is_some()
     }
 
     pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {

@@ -66,6 +66,15 @@ impl Presenter {
         self.adding(self.thing(row), "excerpt", excerpt)
     }
 
+    /// An activity, whose `content` repeats a whole description or wiki page.
+    pub fn activity(&self, mut activity: Value) -> Value {
+        if let Some(content) = activity.get_mut("content") {
+            let long_text = if content.get("description").is_some() { "description" } else { "content" };
+            *content = self.row(content.take(), long_text);
+        }
+        self.thing(activity)
+    }
+
     pub fn thing_with_only(&self, mut value: Value, names: &[&str]) -> Value {
         if let (true, Some(fields)) = (self.is_compact(), value.as_object_mut()) {
             keep_only(fields, names);

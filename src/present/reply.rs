@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::cursor::{BadCursor, Cursor};
 use super::fit::fit;
 use super::tokens::{estimate, prefix_within};
+use crate::backlog::IssueKey;
 
 #[derive(Default)]
 pub struct Reply {
@@ -12,6 +13,7 @@ pub struct Reply {
     notes: Vec<String>,
     next_page: Option<String>,
     image: Option<(String, &'static str)>,
+    issues: Option<String>,
 }
 
 /// How the caller reads a reply.
@@ -26,6 +28,7 @@ pub struct Rendered {
     pub note: Option<String>,
     /// Base64 and its media type.
     pub image: Option<(String, &'static str)>,
+    pub issues: Option<String>,
 }
 
 impl Reply {
@@ -42,6 +45,11 @@ impl Reply {
     /// How to get Backlog's next page. It is said once this page's last row has been shown.
     pub fn with_next_page(self, next_page: Option<String>) -> Self {
         Self { next_page, ..self }
+    }
+
+    /// Names, for the log, the issues that this reply holds in full.
+    pub fn about(self, keys: impl IntoIterator<Item = IssueKey>) -> Self {
+        Self { issues: Some(keys.into_iter().map(|key| key.to_string()).collect::<Vec<_>>().join(",")), ..self }
     }
 
     pub(super) fn with_image(self, base64: String, media_type: &'static str) -> Self {
@@ -64,7 +72,7 @@ impl Reply {
             let json = start.wrap(fitted).to_string();
             let excess = (estimate(&json) + estimate(&said)).saturating_sub(reading.max_tokens);
             if excess == 0 || budget == 0 {
-                return Ok(Rendered { json, note: Some(said).filter(|said| !said.is_empty()), image: self.image });
+                return Ok(Rendered { json, note: Some(said).filter(|said| !said.is_empty()), image: self.image, issues: self.issues });
             }
             budget = budget.saturating_sub(excess.clamp(reading.max_tokens / 50, reading.max_tokens / 4));
         }

@@ -49,7 +49,7 @@ impl<T: SecretValue> Secret<T> {
     /// `manager` is called only for a stored secret, so plain values need no AWS settings.
     pub fn new<E>(source: &SecretSource, manager: impl FnOnce() -> Result<Manager, E>) -> Result<Self, E> {
         Ok(Self(match source {
-            SecretSource::Plain(text) => Source::Plain(T::parse(text.expose_secret()).map(Arc::new)),
+            SecretSource::Plain(text) => Source::Plain(T::parse(text.expose_secret()).inspect_err(log_failure::<T>).map(Arc::new)),
             SecretSource::Stored(id) => Source::Stored {
                 manager: manager()?,
                 id: id.clone(),
@@ -100,7 +100,7 @@ impl<T: SecretValue> State<T> {
                 self.failure = None;
             }
             Err(error) => {
-                tracing::warn!(secret = T::NAME, %error, "secret not read");
+                log_failure::<T>(&error);
                 // Denying or deleting a secret is how an operator shuts the door.
                 if error != SecretError::Unreachable {
                     self.good = None;
@@ -109,4 +109,8 @@ impl<T: SecretValue> State<T> {
             }
         }
     }
+}
+
+fn log_failure<T: SecretValue>(error: &SecretError) {
+    tracing::warn!(secret = T::NAME, %error, "secret not read");
 }

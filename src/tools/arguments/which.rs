@@ -1,0 +1,133 @@
+//! Arguments that choose a project, an issue or a repository. Each leads through the fence.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::backlog::{Id, IdOrKey, Issue, IssueId, IssueKey, IssueRef, Params, Project, ProjectId, ProjectKey, RepoName, Resource};
+use crate::tools::{Call, Failure};
+
+/// The key if there is one, since a model that gives both has usually made the id up.
+fn either<I: Copy, K: Clone>(id: Option<I>, key: &Option<K>, names: &str) -> Result<IdOrKey<I, K>, Failure> {
+    key.clone().map(IdOrKey::Key).or(id.map(IdOrKey::Id)).ok_or_else(|| Failure::invalid(format!("give {names}")))
+}
+
+fn disagree(id: &str, key: &str, right_id: impl std::fmt::Display) -> Failure {
+    Failure::invalid(format!("{id} and {key} disagree: that {key} has the id {right_id}. Give one of them"))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WhichProject {
+    project_id: Option<ProjectId>,
+    project_key: Option<ProjectKey>,
+}
+
+impl WhichProject {
+    pub async fn find(&self, call: &Call) -> Result<Project, Failure> {
+        let project = call.backlog.project(&either(self.project_id, &self.project_key, "projectId or projectKey")?).await?;
+        match self.project_id {
+            Some(id) if id != project.id => Err(disagree("projectId", "projectKey", project.id)),
+            _ => Ok(project),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InProjects {
+    project_key: Option<Vec<ProjectKey>>,
+}
+
+impl InProjects {
+    /// The projects with these keys or `ids`. None means all that are allowed.
+    pub async fn find(&self, call: &Call, ids: Option<&[ProjectId]>) -> Result<Vec<Project>, Failure> {
+        let keys = self.project_key.iter().flatten().cloned().map(IdOrKey::Key);
+        let mut projects: Vec<Project> = Vec::new();
+        for which in ids.unwrap_or_default().iter().copied().map(IdOrKey::Id).chain(keys) {
+            if !projects.iter().any(|project| project.is(&which)) {
+                projects.push(call.backlog.project(&which).await?);
+            }
+        }
+        Ok(projects)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WhichIssue {
+    issue_id: Option<IssueId>,
+    issue_key: Option<IssueKey>,
+}
+
+impl WhichIssue {
+    /// The id of a second issue, which `<role>Id` or `<role>Key` names, once it has passed the fence.
+    pub async fn other(call: &Call, role: &str, id: Option<IssueId>, key: &Option<IssueKey>) -> Result<IssueId, Failure> {
+        match either(id, key, &format!("{role}Id or {role}Key"))? {
+            IdOrKey::Id(id) if call.backlog.fence().is_open() => Ok(id),
+            which => match call.backlog.issue(&which).await?.id {
+                found if id.is_some_and(|id| id != found) => Err(disagree(&format!("{role}Id"), &format!("{role}Key"), found)),
+                found => Ok(found),
+            },
+        }
+    }
+
+    pub async fn find(&self, call: &Call) -> Result<Issue, Failure> {
+        self.agreed(call.backlog.issue(&self.reference()?).await?)
+    }
+
+    pub async fn find_with_child_count(&self, call: &Call) -> Result<Issue, Failure> {
+        self.agreed(call.backlog.issue_with_child_count(&self.reference()?).await?)
+    }
+
+    pub async fn resource(&self, call: &Call) -> Result<Resource, Failure> {
+        if self.issue_id.is_some() && self.issue_key.is_some() {
+            return Ok(self.find(call).await?.resource);
+        }
+        Ok(call.backlog.issue_resource(&self.reference()?).await?)
+    }
+
+    fn reference(&self) -> Result<IssueRef, Failure> {
+        either(self.issue_id, &self.issue_key, "issueId or issueKey")
+    }
+
+    fn agreed(&self, issue: Issue) -> Result<Issue, Failure> {
+        match self.issue_id {
+            Some(id) if id != issue.id => Err(disagree("issueId", "issueKey", issue.id)),
+            _ => Ok(issue),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WhichRepo {
+    #[serde(flatten)]
+    project: WhichProject,
+    repo_id: Option<Id>,
+    repo_name: Option<RepoName>,
+}
+
+pub struct Repo {
+    pub resource: Resource,
+    /// The project's key and the repository's name, which its web pages go by.
+    pub names: Option<(ProjectKey, RepoName)>,
+}
+
+impl WhichRepo {
+    pub async fn find(&self, call: &Call) -> Result<Repo, Failure> {
+        let which = either(self.repo_id, &self.repo_name, "repoId or repoName")?;
+        let project = self.project.find(call).await?;
+        let repositories = project.at("git").at("repositories");
+        let resource = match &which {
+            IdOrKey::Id(id) => repositories.at(*id),
+            IdOrKey::Key(name) => repositories.at(name),
+        };
+        if let (Some(id), Some(_)) = (self.repo_id, &self.repo_name) {
+            let found = Id::of(&resource.get(Params::NONE).await?["id"]).ok_or(crate::backlog::Error::BadJson)?;
+            if found != id {
+                return Err(disagree("repoId", "repoName", found));
+            }
+        }
+        Ok(Repo { resource, names: self.repo_name.clone().map(|name| (project.key, name)) })
+    }
+}
