@@ -4,12 +4,14 @@
 //! API: the interface is the tools, the settings and the commands that the README describes.
 
 mod backlog;
+mod cli;
 mod config;
 mod gateway;
 mod logging;
 mod net;
 mod present;
 mod review;
+mod sample;
 mod secrets;
 mod service;
 mod tools;
@@ -17,9 +19,15 @@ mod tools;
 /// For this package's own programs, tests and benchmarks. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::config::Env;
+    pub use crate::cli::main as cli;
+    pub use crate::config::{Access, Config, Env, Fence, Format};
     pub use crate::gateway::{Gateway, lambda};
+    pub use crate::net::client;
+    pub use crate::present::{Presenter, Reading, Reply, estimate};
+    pub use crate::review::{Candidate, Pool, Query, mentions};
+    pub use crate::sample::{API_KEY, Content, Fault, Matching, Sample, Seen, shapes};
     pub use crate::service::Service;
+    pub use crate::tools::{Tool, all as all_tools};
     pub mod logging {
         pub use crate::logging::{install, json, level};
     }

@@ -8,7 +8,10 @@ use tracing_subscriber::prelude::*;
 use crate::config::{BadSetting, Env};
 
 pub fn level(env: &Env) -> Result<Level, BadSetting> {
-    env.choice("LOG_LEVEL", &[("info", Level::INFO), ("debug", Level::DEBUG), ("warn", Level::WARN), ("error", Level::ERROR)])
+    env.choice(
+        "LOG_LEVEL",
+        &[("info", Level::INFO), ("debug", Level::DEBUG), ("warn", Level::WARN), ("error", Level::ERROR)],
+    )
 }
 
 fn ours(level: Level) -> Targets {
@@ -19,7 +22,9 @@ fn ours(level: Level) -> Targets {
 pub fn install(subscriber: impl tracing::Subscriber + Send + Sync + 'static) {
     // An error means that there is a log already.
     let _ = tracing::subscriber::set_global_default(subscriber);
-    std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panic")));
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(at = panic.location().map(ToString::to_string), "panic")
+    }));
 }
 
 /// One flat JSON object a line. CloudWatch adds the time.

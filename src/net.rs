@@ -2,6 +2,10 @@
 
 use std::time::Duration;
 
+#[expect(
+    deprecated,
+    reason = "ring lacks post-quantum key exchange, but aws-lc would quadruple the cold start"
+)]
 pub fn client() -> reqwest::Result<reqwest::Client> {
     // An error means that the provider is already installed.
     let _ = rustls::crypto::ring::default_provider().install_default();

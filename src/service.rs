@@ -27,7 +27,8 @@ impl Service {
     pub fn with_tools(env: &Env, tools: Vec<Tool>) -> anyhow::Result<Self> {
         let config = Config::read(env)?;
         let catalogue = Catalogue::new(tools, &config)?;
-        let http = net::client().context("TLS cannot be set up. Check the system's root certificates and SSL_CERT_FILE")?;
+        let http = net::client()
+            .context("TLS cannot be set up. Check the system's root certificates and SSL_CERT_FILE")?;
         let mut shared = None;
         let mut manager = || match &shared {
             Some(manager) => Ok(Manager::clone(manager)),

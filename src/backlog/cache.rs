@@ -27,7 +27,7 @@ pub(super) struct Cache(std::sync::Mutex<quick_cache::unsync::Cache<String, Entr
 
 impl Cache {
     pub fn new() -> Self {
-        Self(quick_cache::unsync::Cache::with_weighter(64, MAX_BYTES, BySize).into())
+        Self(quick_cache::unsync::Cache::with_weighter(MAX_BYTES, BySize).into())
     }
 
     pub fn get(&self, path: &[String]) -> Option<Bytes> {

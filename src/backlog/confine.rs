@@ -7,7 +7,8 @@ use super::{Error, Params, ProjectKey, Result, Session};
 use crate::config::Fence;
 
 /// Parameters whose value is an issue, which may lie in any project.
-const ISSUE_REFERENCES: [&str; 5] = ["parentIssueId", "targetIssueId", "issueId", "issueId[]", "issueIdOrKey"];
+const ISSUE_REFERENCES: [&str; 5] =
+    ["parentIssueId", "targetIssueId", "issueId", "issueId[]", "issueIdOrKey"];
 const DOCUMENT_REFERENCE: &str = "parentId";
 
 impl Session {
@@ -46,7 +47,8 @@ pub(super) fn is_allowed(fence: &Fence, object: &Value) -> Option<bool> {
     if let Some(key) = object.get("issueKey").or_else(|| object.get("projectKey")) {
         return Some(key.as_str().and_then(|key| key.split('-').next()).is_some_and(allows));
     }
-    let owner = object.get("project").or_else(|| object.get("issue").filter(|_| !object.contains_key("projectId")));
+    let owner =
+        object.get("project").or_else(|| object.get("issue").filter(|_| !object.contains_key("projectId")));
     is_allowed(fence, owner?)
 }
 

@@ -11,9 +11,13 @@ pub enum Error {
     /// The same whether the thing is missing or fenced off, so that it reveals neither.
     #[error("No such {0} is available: it does not exist, the API key's user cannot see it, or it is outside the allowed projects. {next}", next = next_step(.0))]
     NotFound(&'static str),
-    #[error("None of the allowed projects is one that the API key's user has joined. Check BACKLOG_PROJECTS, the URL's ?projects= and the user's memberships.")]
+    #[error(
+        "None of the allowed projects is one that the API key's user has joined. Check BACKLOG_PROJECTS, the URL's ?projects= and the user's memberships."
+    )]
     NoProjects,
-    #[error("This cannot be confined to projects, so it is not offered while BACKLOG_PROJECTS or ?projects= is set.")]
+    #[error(
+        "This cannot be confined to projects, so it is not offered while BACKLOG_PROJECTS or ?projects= is set."
+    )]
     Fenced,
     #[error("{} (Backlog error {code}, HTTP {}{})", meaning(*code, *status), status.as_u16(), quoted(detail))]
     Refused { status: StatusCode, code: u64, detail: String },
@@ -21,7 +25,9 @@ pub enum Error {
     RateLimited { seconds: u64 },
     #[error("The Backlog API key cannot be read: {0}.")]
     Key(#[from] SecretError),
-    #[error("Could not connect to {space} ({cause}). Check BACKLOG_DOMAIN for a typo; in a VPC, check the route to the internet.")]
+    #[error(
+        "Could not connect to {space} ({cause}). Check BACKLOG_DOMAIN for a typo; in a VPC, check the route to the internet."
+    )]
     Unreachable { space: String, cause: String },
     #[error("The connection to Backlog broke before its answer was complete. Try again.")]
     Broken,
@@ -31,7 +37,9 @@ pub enum Error {
     Redirected(StatusCode),
     #[error("The answer was not Backlog's JSON but HTML or other text (HTTP {}). {}", .0.as_u16(), likely_cause(*.0))]
     NotJson(StatusCode),
-    #[error("Backlog's JSON was cut short or had an unexpected shape. Try again; if it repeats, look for a proxy in between.")]
+    #[error(
+        "Backlog's JSON was cut short or had an unexpected shape. Try again; if it repeats, look for a proxy in between."
+    )]
     BadJson,
     #[error("Backlog's answer is over the limit of {} and was not read. Ask for less, with a lower count or more filters.", size(*.0))]
     TooLarge(usize),
@@ -60,22 +68,33 @@ impl Error {
 
     /// Whether the thing or feature is not there for this user, as opposed to a fault.
     pub fn is_absence(&self) -> bool {
-        matches!(self, Self::NotFound(_)) || matches!(self.code(), Some(Self::LICENCE | Self::FORBIDDEN | Self::NO_RESOURCE))
+        matches!(self, Self::NotFound(_))
+            || matches!(self.code(), Some(Self::LICENCE | Self::FORBIDDEN | Self::NO_RESOURCE))
     }
 
     pub fn is_forbidden(&self) -> bool {
-        matches!(self, Self::Refused { code: Self::FORBIDDEN, .. } | Self::Refused { code: 0, status: StatusCode::FORBIDDEN, .. })
+        matches!(
+            self,
+            Self::Refused { code: Self::FORBIDDEN, .. }
+                | Self::Refused { code: 0, status: StatusCode::FORBIDDEN, .. }
+        )
     }
 
     pub fn is_key_rejection(&self) -> bool {
-        matches!(self, Self::Refused { code: Self::AUTHENTICATION, .. } | Self::Refused { code: 0, status: StatusCode::UNAUTHORIZED, .. })
+        matches!(
+            self,
+            Self::Refused { code: Self::AUTHENTICATION, .. }
+                | Self::Refused { code: 0, status: StatusCode::UNAUTHORIZED, .. }
+        )
     }
 
     /// Whether the same read may succeed a moment later.
     pub(super) fn is_transient(&self) -> bool {
         match self {
             Self::Unreachable { .. } | Self::Broken | Self::TimedOut => true,
-            Self::Refused { status, code, .. } => status.is_server_error() && matches!(*code, 0 | Self::INTERNAL),
+            Self::Refused { status, code, .. } => {
+                status.is_server_error() && matches!(*code, 0 | Self::INTERNAL)
+            }
             Self::NotJson(status) => status.is_server_error(),
             _ => false,
         }
@@ -138,14 +157,24 @@ fn meaning(code: u64, status: StatusCode) -> &'static str {
         (1, _) | (0, 500..) => "Backlog had an internal error. Try again later.",
         (2, _) => "The space's plan does not include this feature. Use another tool, or upgrade the plan.",
         (3, _) => "The space's licence has expired. Its owner must renew the contract.",
-        (4, _) => "Backlog denied access from this address, as its IP restriction does. Deploy with VpcSubnetIds and VpcSecurityGroupIds behind a NAT gateway, and allow that address in Backlog.",
-        (5, _) | (0, 403) => "The API key's user lacks the permission for this. Give that user a higher role or project membership.",
-        (6, _) | (0, 404) => "Backlog has no such resource. Check the ids; if every call fails so, check BACKLOG_DOMAIN.",
+        (4, _) => {
+            "Backlog denied access from this address, as its IP restriction does. Deploy with VpcSubnetIds and VpcSecurityGroupIds behind a NAT gateway, and allow that address in Backlog."
+        }
+        (5, _) | (0, 403) => {
+            "The API key's user lacks the permission for this. Give that user a higher role or project membership."
+        }
+        (6, _) | (0, 404) => {
+            "Backlog has no such resource. Check the ids; if every call fails so, check BACKLOG_DOMAIN."
+        }
         (7, _) => "Backlog found a parameter invalid. Correct the arguments and try again.",
         (8, _) => "The space's storage is full. Delete files, or upgrade the plan.",
-        (9, _) => "The space has reached its limit for this kind of resource. Delete some, or upgrade the plan.",
+        (9, _) => {
+            "The space has reached its limit for this kind of resource. Delete some, or upgrade the plan."
+        }
         (10, _) => "The file is too large for Backlog. Use a smaller one.",
-        (11, _) | (0, 401) => "Backlog rejected the API key. Store a valid key from Personal Settings, API, in the key's secret (or BACKLOG_API_KEY), and check that BACKLOG_DOMAIN is that key's space. An older Enterprise needs BACKLOG_API_KEY_IN=query.",
+        (11, _) | (0, 401) => {
+            "Backlog rejected the API key. Store a valid key from Personal Settings, API, in the key's secret (or BACKLOG_API_KEY), and check that BACKLOG_DOMAIN is that key's space. An older Enterprise needs BACKLOG_API_KEY_IN=query."
+        }
         (12, _) => "The space requires two-factor authentication. Turn it on for the API key's user.",
         _ => "Backlog refused the request. Its own message may say why.",
     }
@@ -157,9 +186,13 @@ fn quoted(detail: &str) -> String {
 
 fn likely_cause(status: StatusCode) -> &'static str {
     match status.as_u16() {
-        401 | 403 => "The space probably restricts IP addresses: deploy with VpcSubnetIds and VpcSecurityGroupIds behind a NAT gateway, and allow that address.",
+        401 | 403 => {
+            "The space probably restricts IP addresses: deploy with VpcSubnetIds and VpcSecurityGroupIds behind a NAT gateway, and allow that address."
+        }
         500.. => "Backlog is probably down or under maintenance. Try again later.",
-        _ => "BACKLOG_DOMAIN may be mistyped (check .com against .jp), or the space is under maintenance or restricts IP addresses.",
+        _ => {
+            "BACKLOG_DOMAIN may be mistyped (check .com against .jp), or the space is under maintenance or restricts IP addresses."
+        }
     }
 }
 

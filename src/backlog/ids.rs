@@ -84,7 +84,9 @@ impl FromStr for DocumentId {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let id = text.trim().to_ascii_lowercase();
         let valid = id.len() == 32 && id.chars().all(|c| c.is_ascii_hexdigit());
-        valid.then_some(Self(id)).ok_or("a document id is the 32 hexadecimal digits that end the document's URL")
+        valid
+            .then_some(Self(id))
+            .ok_or("a document id is the 32 hexadecimal digits that end the document's URL")
     }
 }
 
@@ -96,7 +98,9 @@ impl FromStr for RepoName {
         let valid = name.len() <= 100
             && name.starts_with(|c: char| c.is_ascii_alphanumeric())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
-        valid.then(|| Self(name.to_owned())).ok_or("a repository name is letters, digits, '_', '.' and '-', starting with a letter or digit")
+        valid
+            .then(|| Self(name.to_owned()))
+            .ok_or("a repository name is letters, digits, '_', '.' and '-', starting with a letter or digit")
     }
 }
 

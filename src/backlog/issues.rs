@@ -5,7 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde_json::Value;
 
 use super::confine::{found, is_allowed};
-use super::{Error, IdOrKey, IssueId, IssueKey, IssueRef, Page, Params, Project, ProjectId, Resource, Result, Session, lock};
+use super::{
+    Error, IdOrKey, IssueId, IssueKey, IssueRef, Page, Params, Project, ProjectId, Resource, Result, Session,
+    lock,
+};
 
 /// An issue inside the fence, as just read.
 pub struct Issue {
@@ -44,7 +47,11 @@ impl Session {
 
     /// The way to an issue whose own fields are not wanted. Without a fence it costs no request.
     pub async fn issue_resource(&self, which: &IssueRef) -> Result<Resource> {
-        if self.fence().is_open() { Ok(self.root("issues").at(which)) } else { Ok(self.issue(which).await?.resource) }
+        if self.fence().is_open() {
+            Ok(self.root("issues").at(which))
+        } else {
+            Ok(self.issue(which).await?.resource)
+        }
     }
 
     async fn issue_with(&self, which: &IssueRef, params: &Params) -> Result<Issue> {
@@ -54,7 +61,9 @@ impl Session {
         }
         let resource = self.root("issues").at(which);
         let data = found(resource.get(params).await, "issue")?;
-        let (Some(id), Some(key), Some(project_id)) = (IssueId::of(&data["id"]), IssueKey::of(&data), ProjectId::of(&data["projectId"])) else {
+        let (Some(id), Some(key), Some(project_id)) =
+            (IssueId::of(&data["id"]), IssueKey::of(&data), ProjectId::of(&data["projectId"]))
+        else {
             return Err(Error::BadJson);
         };
         // An old key may lead to an issue that now lives elsewhere, so the answer decides.
@@ -62,7 +71,8 @@ impl Session {
             return Err(NOT_FOUND);
         }
         lock(&self.call.seen_projects).push((project_id, key.project.clone()));
-        let project = Project { id: project_id, key: key.project.clone(), may_have_wiki: true, session: self.clone() };
+        let project =
+            Project { id: project_id, key: key.project.clone(), may_have_wiki: true, session: self.clone() };
         Ok(Issue { id, key, data, project, resource })
     }
 
@@ -122,7 +132,9 @@ impl IssueSearch {
             projects = self.session.projects().await?.iter().map(|project| project.id).collect();
         }
         projects.retain(|id| *id != project);
-        Ok((1..=MAX_IN_URL).contains(&projects.len()).then(|| Self { session: self.session.clone(), projects }))
+        Ok((1..=MAX_IN_URL)
+            .contains(&projects.len())
+            .then(|| Self { session: self.session.clone(), projects }))
     }
 
     /// The same search, allowed this many requests, retries included.

@@ -39,7 +39,9 @@ impl Session {
     pub async fn documents(&self, projects: &[Project], params: &Params) -> Result<Page> {
         let scope = self.scope(projects).await?;
         let mut page = self.root("documents").page(&scoped(&scope, params)).await?;
-        page.rows.retain(|row| scope.is_empty() || ProjectId::of(&row["projectId"]).is_some_and(|id| scope.contains(&id)));
+        page.rows.retain(|row| {
+            scope.is_empty() || ProjectId::of(&row["projectId"]).is_some_and(|id| scope.contains(&id))
+        });
         Ok(page)
     }
 }
@@ -47,7 +49,8 @@ impl Session {
 impl Project {
     /// The wiki's pages, unparsed: the list has no paging, and parsed it takes eight times the memory.
     pub async fn wiki_pages(&self, keyword: Option<&str>) -> Result<Vec<Box<RawValue>>> {
-        let params = keyword.into_iter().fold(self.named(), |params, keyword| params.with("keyword", keyword));
+        let params =
+            keyword.into_iter().fold(self.named(), |params, keyword| params.with("keyword", keyword));
         parse(&self.session.root("wikis").get_bytes(&params).await?)
     }
 

@@ -19,7 +19,9 @@ impl Params {
         if let Ok(Value::Object(fields)) = serde_json::to_value(fields) {
             for (name, value) in fields {
                 match value {
-                    Value::Array(items) => items.iter().for_each(|item| params.push_json(format!("{name}[]"), item)),
+                    Value::Array(items) => {
+                        items.iter().for_each(|item| params.push_json(format!("{name}[]"), item))
+                    }
                     value => params.push_json(name, &value),
                 }
             }

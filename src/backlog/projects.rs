@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::confine::found;
-use super::{Error, IdOrKey, Params, ProjectId, ProjectKey, ProjectRef, Resource, Result, Session, lock, text};
+use super::{
+    Error, IdOrKey, Params, ProjectId, ProjectKey, ProjectRef, Resource, Result, Session, lock, text,
+};
 use crate::config::Fence;
 
 /// A project inside the fence.
@@ -59,7 +61,8 @@ impl Session {
         }
         let remembered = self.handles(&self.root("projects").recall().unwrap_or_default());
         let seen = lock(&self.call.seen_projects).clone();
-        let seen = seen.into_iter().map(|(id, key)| Project { id, key, may_have_wiki: true, session: self.clone() });
+        let seen =
+            seen.into_iter().map(|(id, key)| Project { id, key, may_have_wiki: true, session: self.clone() });
         if let Some(project) = remembered.into_iter().chain(seen).find(|project| project.is(which)) {
             return Ok(project);
         }

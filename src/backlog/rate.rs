@@ -57,7 +57,8 @@ impl Rates {
         let reserve = number(headers, "x-ratelimit-limit").map_or(10, |limit| (limit / 6).clamp(3, 12));
         // An answer that was overtaken by a 429 must not lift it.
         if self.admit(class).is_ok() {
-            lock(&self.0)[class as usize] = Some(Window { scarce: remaining < reserve, refused: false, ends: reset(headers) });
+            lock(&self.0)[class as usize] =
+                Some(Window { scarce: remaining < reserve, refused: false, ends: reset(headers) });
         }
         Some(remaining)
     }

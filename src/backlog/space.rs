@@ -56,7 +56,9 @@ impl Session {
         if !self.fence().is_open() {
             let mut members = HashSet::new();
             for project in self.projects().await? {
-                members.extend(project.at("users").remembered().await?.iter().filter_map(|user| user["id"].as_u64()));
+                members.extend(
+                    project.at("users").remembered().await?.iter().filter_map(|user| user["id"].as_u64()),
+                );
             }
             users.retain(|user| user["id"].as_u64().is_some_and(|id| members.contains(&id)));
         }

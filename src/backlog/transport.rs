@@ -20,7 +20,8 @@ use crate::secrets::{ApiKey, SecretError};
 const MAX_BODY: usize = 16 << 20;
 /// A connection that died in a freeze hangs rather than fails, so a read leaves time for a retry.
 const READ_TIMEOUT: Duration = Duration::from_secs(12);
-const RETRIES: ExponentialBuilder = ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(2).with_jitter();
+const RETRIES: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(2).with_jitter();
 
 #[derive(Clone)]
 pub(super) struct Request<'a> {
@@ -45,7 +46,8 @@ impl Session {
             let attempt = || self.authorised(request, Instant::now() + READ_TIMEOUT);
             attempt.retry(RETRIES).when(|error| error.is_transient() && self.requests_left() > 0).await
         };
-        timeout_at(deadline, read).await.unwrap_or(Err(Error::TimedOut))
+        // Boxed, or every caller's future would hold a whole HTTP exchange.
+        timeout_at(deadline, Box::pin(read)).await.unwrap_or(Err(Error::TimedOut))
     }
 
     /// Sends a write once. Backlog has no idempotency key, so a retry could apply it twice.
@@ -58,7 +60,9 @@ impl Session {
             self.backlog().cache.clear();
         }
         let answer = body.and_then(|body| if body.is_empty() { Ok(Value::Null) } else { parse(&body) });
-        answer.map_err(|error| if error.rules_out_a_write() { error } else { Error::MayHaveApplied(error.into()) })
+        answer.map_err(
+            |error| if error.rules_out_a_write() { error } else { Error::MayHaveApplied(error.into()) },
+        )
     }
 
     /// A rejected key may have been rotated. Nothing was applied, so the new one is safe to try.
@@ -83,7 +87,8 @@ impl Session {
         }
         backlog.rates.admit(class)?;
         if let Some(left) = &self.allowance {
-            left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).map_err(|_| Error::AllowanceSpent)?;
+            left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+                .map_err(|_| Error::AllowanceSpent)?;
         }
         lock(&self.call.usage).requests += 1;
 
@@ -102,7 +107,9 @@ impl Session {
             status if status.is_redirection() => Err(Error::Redirected(status)),
             status if status.is_success() => collect(body, request.max_body, until).await,
             status => match refusal(status, &collect(body, MAX_BODY, until).await?, key) {
-                error if error.code() == Some(Error::RATE_LIMIT) => Err(backlog.rates.refuse(class, &head.headers)),
+                error if error.code() == Some(Error::RATE_LIMIT) => {
+                    Err(backlog.rates.refuse(class, &head.headers))
+                }
                 error => Err(error),
             },
         }
@@ -111,7 +118,8 @@ impl Session {
     fn build(&self, request: &Request<'_>, key: &ApiKey) -> Result<reqwest::RequestBuilder> {
         let backlog = self.backlog();
         let is_read = request.method == Method::GET;
-        let mut url = backlog.space.join(["api", "v2"].into_iter().chain(request.path.iter().map(String::as_str)));
+        let mut url =
+            backlog.space.join(["api", "v2"].into_iter().chain(request.path.iter().map(String::as_str)));
         if is_read && !request.params.is_empty() {
             url.query_pairs_mut().extend_pairs(request.params.pairs());
         }
@@ -120,12 +128,15 @@ impl Session {
         }
         let mut builder = backlog.http.request(request.method.clone(), url);
         if backlog.key_placement == KeyPlacement::Header {
-            let mut value = HeaderValue::from_str(key.expose()).map_err(|_| SecretError::Malformed("it is no valid header value"))?;
+            let mut value = HeaderValue::from_str(key.expose())
+                .map_err(|_| SecretError::Malformed("it is no valid header value"))?;
             value.set_sensitive(true);
             builder = builder.header("Backlog-API-Key", value);
         }
         if !is_read {
-            builder = builder.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(request.params.to_form());
+            builder = builder
+                .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+                .body(request.params.to_form());
         }
         Ok(builder)
     }

@@ -20,11 +20,16 @@ async fn run(env: &Env) -> anyhow::Result<()> {
     let level = logging::level(env);
     logging::install(logging::json(*level.as_ref().unwrap_or(&tracing::Level::INFO), std::io::stdout));
     level?;
-    anyhow::ensure!(env.get("AWS_LAMBDA_RUNTIME_API").is_some(), "This program runs inside AWS Lambda. On a laptop, use backlog-mcp.");
+    anyhow::ensure!(
+        env.get("AWS_LAMBDA_RUNTIME_API").is_some(),
+        "This program runs inside AWS Lambda. On a laptop, use backlog-mcp."
+    );
     // Lambda gives start-up more CPU than it gives a small function's calls, so the costly work is done here.
     let service = Service::new(env)?;
     service.read_secrets().await;
     let gateway = &service.into_gateway(false)?;
-    let handler = lambda_runtime::service_fn(|event| async move { Ok::<_, Infallible>(lambda::handle(gateway, event).await) });
+    let handler = lambda_runtime::service_fn(|event| async move {
+        Ok::<_, Infallible>(lambda::handle(gateway, event).await)
+    });
     lambda_runtime::run(handler).await.map_err(anyhow::Error::from_boxed)
 }

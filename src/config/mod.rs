@@ -58,6 +58,12 @@ pub enum SecretSource {
     Stored(String),
 }
 
+impl SecretSource {
+    pub fn of_token(env: &Env) -> Result<Option<Self>, BadSetting> {
+        env.secret("MCP_AUTH_TOKEN", "MCP_AUTH_TOKEN_SECRET_ID")
+    }
+}
+
 #[derive(Debug)]
 pub struct Config {
     pub space: SpaceUrl,
@@ -82,9 +88,7 @@ pub struct Env(Box<Lookup>);
 
 impl Env {
     pub fn process() -> Self {
-        Self(Box::new(|name| {
-            std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
-        }))
+        Self(Box::new(|name| std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())))
     }
 
     pub fn empty() -> Self {
@@ -113,7 +117,11 @@ impl Env {
     }
 
     /// One of a few words, in any case. The first is the default.
-    pub fn choice<T: Copy>(&self, name: &'static str, choices: &[(&'static str, T)]) -> Result<T, BadSetting> {
+    pub fn choice<T: Copy>(
+        &self,
+        name: &'static str,
+        choices: &[(&'static str, T)],
+    ) -> Result<T, BadSetting> {
         let chosen = self.parse(name, choices[0].0, |value| {
             let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
             found.map(|choice| choice.1).ok_or_else(|| {
@@ -162,7 +170,11 @@ impl Config {
     pub fn read(env: &Env) -> Result<Self, BadSetting> {
         const DOMAIN: (&str, &str) = ("BACKLOG_DOMAIN", "acme.backlog.com");
         let space = env.parse(DOMAIN.0, DOMAIN.1, str::parse)?;
-        let space = space.ok_or_else(|| BadSetting { name: DOMAIN.0, problem: "is not set".into(), example: DOMAIN.1 })?;
+        let space = space.ok_or_else(|| BadSetting {
+            name: DOMAIN.0,
+            problem: "is not set".into(),
+            example: DOMAIN.1,
+        })?;
         let api_key = env.secret("BACKLOG_API_KEY", "BACKLOG_API_KEY_SECRET_ID")?;
         let api_key = api_key.ok_or_else(|| BadSetting {
             name: "BACKLOG_API_KEY",
@@ -172,10 +184,16 @@ impl Config {
         Ok(Self {
             space,
             api_key,
-            token: env.secret("MCP_AUTH_TOKEN", "MCP_AUTH_TOKEN_SECRET_ID")?,
-            key_placement: env.choice("BACKLOG_API_KEY_IN", &[("header", KeyPlacement::Header), ("query", KeyPlacement::Query)])?,
+            token: SecretSource::of_token(env)?,
+            key_placement: env.choice(
+                "BACKLOG_API_KEY_IN",
+                &[("header", KeyPlacement::Header), ("query", KeyPlacement::Query)],
+            )?,
             fence: env.parse("BACKLOG_PROJECTS", "WEB,API", str::parse)?.unwrap_or(Fence::Open),
-            access: env.choice("BACKLOG_ACCESS", &[("read", Access::Read), ("write", Access::Write), ("full", Access::Full)])?,
+            access: env.choice(
+                "BACKLOG_ACCESS",
+                &[("read", Access::Read), ("write", Access::Write), ("full", Access::Full)],
+            )?,
             concurrency: env.number("BACKLOG_CONCURRENCY", "1", 1..=8)?.unwrap_or(1),
             toolsets: env.words("ENABLE_TOOLSETS"),
             disabled_tools: env.words("DISABLE_TOOLS"),
@@ -183,7 +201,9 @@ impl Config {
             // Below 500 there is no room for both a result and its note.
             max_tokens: env.number("MAX_TOKENS", "20000", 500..=200_000)?.unwrap_or(20_000),
             format: env.choice("RESPONSE_FORMAT", &[("compact", Format::Compact), ("full", Format::Full)])?,
-            allowed_origins: env.parse("MCP_ALLOWED_ORIGINS", "https://app.example.com", origins)?.unwrap_or_default(),
+            allowed_origins: env
+                .parse("MCP_ALLOWED_ORIGINS", "https://app.example.com", origins)?
+                .unwrap_or_default(),
         })
     }
 }
@@ -198,7 +218,9 @@ fn origins(value: &str) -> Result<Vec<String>, String> {
     items(value)
         .map(|item| {
             let origin = Url::parse(item).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
-            origin.map(|origin| origin.ascii_serialization()).ok_or_else(|| "must list origins, each with its scheme".into())
+            origin
+                .map(|origin| origin.ascii_serialization())
+                .ok_or_else(|| "must list origins, each with its scheme".into())
         })
         .collect()
 }

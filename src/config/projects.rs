@@ -25,7 +25,8 @@ impl FromStr for ProjectKey {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let key: String = text.trim().nfkc().map(|c| c.to_ascii_uppercase()).collect();
-        let valid = (1..=Self::MAX_LEN).contains(&key.len()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let valid = (1..=Self::MAX_LEN).contains(&key.len())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         valid.then_some(Self(key)).ok_or("a project key is letters, digits and '_', such as WEB")
     }
 }
@@ -78,7 +79,9 @@ impl FromStr for Fence {
     fn from_str(list: &str) -> Result<Self, String> {
         match super::items(list).map(str::parse).collect::<Result<BTreeSet<_>, _>>() {
             Ok(keys) if !keys.is_empty() => Ok(Self::Only(keys)),
-            _ => Err("must list project keys (letters, digits and '_'), separated by commas or spaces".into()),
+            _ => {
+                Err("must list project keys (letters, digits and '_'), separated by commas or spaces".into())
+            }
         }
     }
 }

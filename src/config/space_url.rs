@@ -51,7 +51,8 @@ impl FromStr for SpaceUrl {
         if !Self::is_private(&pasted) {
             return Err("must use https://; http:// is for loopback only".into());
         }
-        let bare_space_id = !has_scheme && pasted.domain().is_some_and(|name| !name.contains('.') && name != "localhost");
+        let bare_space_id =
+            !has_scheme && pasted.domain().is_some_and(|name| !name.contains('.') && name != "localhost");
         if bare_space_id || !pasted.username().is_empty() {
             return Err(format!("{NO_ADDRESS}, with .backlog.com or .backlog.jp and no user name"));
         }

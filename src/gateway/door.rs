@@ -6,7 +6,11 @@ use http::{HeaderMap, StatusCode};
 use super::Refusal;
 use crate::secrets::{Secret, Tokens};
 
-const NO_TOKEN: Refusal = Refusal::new(StatusCode::UNAUTHORIZED, "no_token", "Send the token as 'Authorization: Bearer TOKEN' or 'X-API-Key: TOKEN'.");
+const NO_TOKEN: Refusal = Refusal::new(
+    StatusCode::UNAUTHORIZED,
+    "no_token",
+    "Send the token as 'Authorization: Bearer TOKEN' or 'X-API-Key: TOKEN'.",
+);
 const WRONG_TOKEN: Refusal = Refusal::new(
     StatusCode::UNAUTHORIZED,
     "token_rejected",

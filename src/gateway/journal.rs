@@ -23,7 +23,12 @@ fn short(text: &str) -> String {
 impl Entry {
     pub fn begin<B>(request: &Request<B>) -> Self {
         let client = request.headers().get(USER_AGENT).and_then(|agent| agent.to_str().ok()).map(short);
-        Self { started: Instant::now(), method: short(request.method().as_str()), client, report: Report { outcome: "ok", ..Report::default() } }
+        Self {
+            started: Instant::now(),
+            method: short(request.method().as_str()),
+            client,
+            report: Report { outcome: "ok", ..Report::default() },
+        }
     }
 
     pub fn introduce(&mut self, method: Option<&str>, client: Option<&str>) {

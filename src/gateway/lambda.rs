@@ -36,9 +36,15 @@ pub async fn handle(gateway: &Gateway, event: LambdaEvent<LambdaRequest>) -> imp
     // `lambda_http` panics on a URL that it cannot parse and on a body of bad base64.
     let Ok(answer) = catch_unwind(AssertUnwindSafe(|| adapter.call(event))) else {
         tracing::info!(request_id, outcome = "bad_request", status = 400, "request");
-        let refusal = super::Response::from(Refusal::new(StatusCode::BAD_REQUEST, "bad_request", "The URL or the body's encoding is malformed."));
+        let refusal = super::Response::from(Refusal::new(
+            StatusCode::BAD_REQUEST,
+            "bad_request",
+            "The URL or the body's encoding is malformed.",
+        ));
         let body = String::from_utf8_lossy(refusal.body());
-        return Answer::Malformed(json!({"statusCode": 400, "headers": {"content-type": "application/json"}, "body": body}));
+        return Answer::Malformed(
+            json!({"statusCode": 400, "headers": {"content-type": "application/json"}, "body": body}),
+        );
     };
     let Ok(answer) = answer.await;
     Answer::Http(answer)
@@ -48,7 +54,10 @@ pub async fn handle(gateway: &Gateway, event: LambdaEvent<LambdaRequest>) -> imp
 pub async fn invoke(gateway: &Gateway, event: &str, time_left: Duration) -> serde_json::Result<Value> {
     let mut context = Context::default();
     context.request_id = "local".into();
-    context.deadline = (SystemTime::now() + time_left).duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+    context.deadline = (SystemTime::now() + time_left)
+        .duration_since(SystemTime::UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_millis() as u64;
     serde_json::to_value(handle(gateway, LambdaEvent::new(serde_json::from_str(event)?, context)).await)
 }
 

@@ -45,17 +45,17 @@ impl Gateway {
         Self { rpc: rpc::Rpc::new(server), door, allowed_origins }
     }
 
-    pub fn door(&self) -> &Door {
-        &self.door
-    }
-
     pub async fn handle<B>(&self, request: Request<B>, arrival: Arrival) -> Response
     where
         B: axum::body::HttpBody<Error: Into<AnyError>>,
     {
         let mut entry = Entry::begin(&request);
         let is_head = request.method() == Method::HEAD;
-        let origin = request.headers().get(ORIGIN).filter(|origin| origin::is_listed(origin, &self.allowed_origins)).cloned();
+        let origin = request
+            .headers()
+            .get(ORIGIN)
+            .filter(|origin| origin::is_listed(origin, &self.allowed_origins))
+            .cloned();
         let mut response = self.route(request, &arrival, &mut entry).await.unwrap_or_else(|refusal| {
             entry.report.outcome = refusal.outcome;
             refusal.into()
@@ -68,27 +68,51 @@ impl Gateway {
         response
     }
 
-    async fn route<B>(&self, request: Request<B>, arrival: &Arrival, entry: &mut Entry) -> Result<Response, Refusal>
+    async fn route<B>(
+        &self,
+        request: Request<B>,
+        arrival: &Arrival,
+        entry: &mut Entry,
+    ) -> Result<Response, Refusal>
     where
         B: axum::body::HttpBody<Error: Into<AnyError>>,
     {
         let (head, body) = request.into_parts();
         if !matches!(arrival.path.trim_end_matches('/'), "" | "/mcp") {
-            return Err(Refusal::new(StatusCode::NOT_FOUND, "no_route", "Nothing is here. MCP is served at / and /mcp."));
+            return Err(Refusal::new(
+                StatusCode::NOT_FOUND,
+                "no_route",
+                "Nothing is here. MCP is served at / and /mcp.",
+            ));
         }
         origin::check(&head.headers, &self.allowed_origins, matches!(self.door, Door::Loopback))?;
         match head.method {
             Method::POST => {}
             // A 200 would make an MCP client reconnect every second.
             Method::GET if media_types(&head.headers).any(|media_type| media_type == "text/event-stream") => {
-                return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "no_stream", "This server has no event stream. Use POST."));
+                return Err(Refusal::new(
+                    StatusCode::METHOD_NOT_ALLOWED,
+                    "no_stream",
+                    "This server has no event stream. Use POST.",
+                ));
             }
-            Method::GET | Method::HEAD => return Ok(answer::json(StatusCode::OK, &json!({"status": "ok", "name": env!("CARGO_PKG_NAME")}))),
-            Method::OPTIONS if head.headers.contains_key(ORIGIN) => return Ok(origin::preflight(&head.headers)),
+            Method::GET | Method::HEAD => {
+                return Ok(answer::json(
+                    StatusCode::OK,
+                    &json!({"status": "ok", "name": env!("CARGO_PKG_NAME")}),
+                ));
+            }
+            Method::OPTIONS if head.headers.contains_key(ORIGIN) => {
+                return Ok(origin::preflight(&head.headers));
+            }
             _ => return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "bad_method", "Use POST.")),
         }
         self.door.admit(&head.headers).await?;
-        let scope = Arc::new(Scope { narrowing: narrowing(head.uri.query())?, deadline: arrival.deadline, report: OnceLock::new() });
+        let scope = Arc::new(Scope {
+            narrowing: narrowing(head.uri.query())?,
+            deadline: arrival.deadline,
+            report: OnceLock::new(),
+        });
         let body = read(body, arrival.deadline).await?;
         self.rpc.answer(head.headers, body, scope, entry).await
     }
@@ -96,7 +120,11 @@ impl Gateway {
 
 /// The media types that a request accepts, without their parameters.
 fn media_types(headers: &HeaderMap) -> impl Iterator<Item = String> {
-    let listed = headers.get_all(ACCEPT).into_iter().filter_map(|value| value.to_str().ok()).flat_map(|value| value.split(','));
+    let listed = headers
+        .get_all(ACCEPT)
+        .into_iter()
+        .filter_map(|value| value.to_str().ok())
+        .flat_map(|value| value.split(','));
     listed.map(essence).filter(|media_type| !media_type.is_empty())
 }
 
@@ -106,12 +134,19 @@ fn essence(media_type: &str) -> String {
 
 /// A mistyped `?projects=` is refused, since ignoring it would show one customer another's issues.
 fn narrowing(query: Option<&str>) -> Result<Fence, Refusal> {
-    const MISTYPED: Refusal = Refusal::new(StatusCode::BAD_REQUEST, "bad_request", "To narrow the projects, end the URL with their keys: ?projects=WEB,API");
-    url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).try_fold(Fence::Open, |fence, (name, keys)| match &*name {
-        "projects" => Ok(fence.narrowed(&keys.parse().map_err(|_| MISTYPED)?)),
-        other if other.to_ascii_lowercase().contains("proj") => Err(MISTYPED),
-        _ => Ok(fence),
-    })
+    const MISTYPED: Refusal = Refusal::new(
+        StatusCode::BAD_REQUEST,
+        "bad_request",
+        "To narrow the projects, end the URL with their keys: ?projects=WEB,API",
+    );
+    url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).try_fold(
+        Fence::Open,
+        |fence, (name, keys)| match &*name {
+            "projects" => Ok(fence.narrowed(&keys.parse().map_err(|_| MISTYPED)?)),
+            other if other.to_ascii_lowercase().contains("proj") => Err(MISTYPED),
+            _ => Ok(fence),
+        },
+    )
 }
 
 async fn read<B>(body: B, deadline: Instant) -> Result<Bytes, Refusal>
@@ -120,7 +155,13 @@ where
 {
     match timeout_at(deadline, Limited::new(body, MAX_BODY).collect()).await {
         Ok(Ok(body)) => Ok(body.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", "The body is over the limit of 1 MiB.")),
-        Ok(Err(_)) | Err(_) => Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "bad_request", "The body did not arrive whole.")),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "too_large",
+            "The body is over the limit of 1 MiB.",
+        )),
+        Ok(Err(_)) | Err(_) => {
+            Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "bad_request", "The body did not arrive whole."))
+        }
     }
 }

@@ -44,11 +44,20 @@ struct Client {
 impl Rpc {
     pub fn new(server: Server) -> Self {
         // The gateway has checked Host and Origin, and a Function URL's host is on no list.
-        let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true).disable_allowed_hosts();
+        let config = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .disable_allowed_hosts();
         Self(StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config))
     }
 
-    pub async fn answer(&self, mut headers: HeaderMap, body: Bytes, scope: Arc<Scope>, entry: &mut Entry) -> Result<Response, Refusal> {
+    pub async fn answer(
+        &self,
+        mut headers: HeaderMap,
+        body: Bytes,
+        scope: Arc<Scope>,
+        entry: &mut Entry,
+    ) -> Result<Response, Refusal> {
         negotiate(&mut headers)?;
         glance(&body, entry)?;
         let mut request = Request::new(Full::new(body));
@@ -58,16 +67,25 @@ impl Rpc {
         let (head, body) = self.0.handle(request).await.into_parts();
         let Ok(body) = body.collect().await.map(|body| body.to_bytes());
 
-        let is_json = head.headers.get(CONTENT_TYPE).is_some_and(|media_type| media_type.as_bytes().starts_with(JSON.as_bytes()));
+        let is_json = head
+            .headers
+            .get(CONTENT_TYPE)
+            .is_some_and(|media_type| media_type.as_bytes().starts_with(JSON.as_bytes()));
         if let Some(report) = scope.report.get() {
             entry.report = report.clone();
-        } else if !head.status.is_success() || serde_json::from_slice::<Glance>(&body).is_ok_and(|answer| answer.error.is_some()) {
+        } else if !head.status.is_success()
+            || serde_json::from_slice::<Glance>(&body).is_ok_and(|answer| answer.error.is_some())
+        {
             entry.report.outcome = "bad_request";
         }
         if head.status.is_client_error() && !is_json {
             // `rmcp` refuses in plain text, and calls a malformed message an unsupported media type.
             let reason: String = String::from_utf8_lossy(&body).chars().take(300).collect();
-            return Ok(answer::error(StatusCode::BAD_REQUEST, ErrorCode::INVALID_REQUEST, &format!("This is no valid MCP message: {reason}")));
+            return Ok(answer::error(
+                StatusCode::BAD_REQUEST,
+                ErrorCode::INVALID_REQUEST,
+                &format!("This is no valid MCP message: {reason}"),
+            ));
         }
         Ok(Response::from_parts(head, body))
     }
@@ -76,11 +94,26 @@ impl Rpc {
 /// `rmcp` wants every client to accept an event stream, though we never send one.
 fn negotiate(headers: &mut HeaderMap) -> Result<(), Refusal> {
     let accepted: Vec<_> = media_types(headers).collect();
-    if !accepted.is_empty() && !accepted.iter().any(|media_type| ["application/json", "application/*", "*/*"].contains(&media_type.as_str())) {
-        return Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, "bad_request", "Accept must allow application/json."));
+    if !accepted.is_empty()
+        && !accepted
+            .iter()
+            .any(|media_type| ["application/json", "application/*", "*/*"].contains(&media_type.as_str()))
+    {
+        return Err(Refusal::new(
+            StatusCode::NOT_ACCEPTABLE,
+            "bad_request",
+            "Accept must allow application/json.",
+        ));
     }
-    if headers.get(CONTENT_TYPE).is_some_and(|sent| essence(sent.to_str().unwrap_or_default()) != "application/json") {
-        return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "bad_request", "Content-Type must be application/json."));
+    if headers
+        .get(CONTENT_TYPE)
+        .is_some_and(|sent| essence(sent.to_str().unwrap_or_default()) != "application/json")
+    {
+        return Err(Refusal::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "bad_request",
+            "Content-Type must be application/json.",
+        ));
     }
     headers.insert(CONTENT_TYPE, JSON);
     headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
@@ -90,10 +123,15 @@ fn negotiate(headers: &mut HeaderMap) -> Result<(), Refusal> {
 
 fn glance(body: &[u8], entry: &mut Entry) -> Result<(), Refusal> {
     if serde_json::from_slice::<IgnoredAny>(body).is_err() {
-        return Err(Refusal::new(StatusCode::BAD_REQUEST, "bad_request", "The body is not valid JSON.").with_code(ErrorCode::PARSE_ERROR));
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, "bad_request", "The body is not valid JSON.")
+            .with_code(ErrorCode::PARSE_ERROR));
     }
     if body.trim_ascii_start().starts_with(b"[") {
-        return Err(Refusal::new(StatusCode::BAD_REQUEST, "bad_request", "Batches are not supported. Send one JSON-RPC message a request."));
+        return Err(Refusal::new(
+            StatusCode::BAD_REQUEST,
+            "bad_request",
+            "Batches are not supported. Send one JSON-RPC message a request.",
+        ));
     }
     let message: Glance = serde_json::from_slice(body).unwrap_or_default();
     let client = message.params.and_then(|params| params.client.or(params.meta?.client));

@@ -33,20 +33,24 @@ impl Attachment {
         match self.name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
             "png" | "jpg" | "jpeg" | "gif" | "webp" => Kind::Image,
             "xlsx" | "xlsm" | "xls" => Kind::Workbook,
-            "pdf" | "doc" | "docx" | "ppt" | "pptx" | "xlsb" | "zip" | "gz" | "tgz" | "tar" | "7z" | "rar" | "lzh" | "jar" | "exe" | "mp4"
-            | "mov" | "webm" | "mp3" | "wav" | "bmp" | "tif" | "tiff" | "heic" | "psd" | "ai" => Kind::Unreadable,
+            "pdf" | "doc" | "docx" | "ppt" | "pptx" | "xlsb" | "zip" | "gz" | "tgz" | "tar" | "7z"
+            | "rar" | "lzh" | "jar" | "exe" | "mp4" | "mov" | "webm" | "mp3" | "wav" | "bmp" | "tif"
+            | "tiff" | "heic" | "psd" | "ai" => Kind::Unreadable,
             _ => Kind::Text,
         }
     }
 
     /// The name, size and link, and why there is no more.
     pub fn unread(&self, reason: &str) -> Reply {
-        Reply::new(self.described()).noting([format!("The content is not shown: {reason}. A person can open it from the url.")])
+        Reply::new(self.described())
+            .noting([format!("The content is not shown: {reason}. A person can open it from the url.")])
     }
 
     pub fn read(&self, bytes: &[u8]) -> Reply {
         let content = match (image_type(bytes), self.kind()) {
-            (Some(media_type), _) => return Reply::new(self.described()).with_image(BASE64_STANDARD.encode(bytes), media_type),
+            (Some(media_type), _) => {
+                return Reply::new(self.described()).with_image(BASE64_STANDARD.encode(bytes), media_type);
+            }
             (None, Kind::Workbook) => workbook::sheets(bytes).map(|(sheets, note)| ("sheets", sheets, note)),
             (None, Kind::Text) => text(bytes).map(|text| ("text", text.into(), None)).ok_or("it is not text"),
             (None, _) => Err("it is no PNG, JPEG, GIF or WebP image"),
@@ -64,7 +68,9 @@ impl Attachment {
     /// The bytes themselves, in the shape that callers of Nulab's server expect.
     pub fn encoded(&self, bytes: &[u8]) -> Reply {
         let media_type = image_type(bytes).unwrap_or("application/octet-stream");
-        Reply::new(json!({"filename": self.name, "contentType": media_type, "size": bytes.len(), "content": BASE64_STANDARD.encode(bytes)}))
+        Reply::new(
+            json!({"filename": self.name, "contentType": media_type, "size": bytes.len(), "content": BASE64_STANDARD.encode(bytes)}),
+        )
     }
 
     fn described(&self) -> Value {

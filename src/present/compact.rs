@@ -8,11 +8,23 @@ use crate::config::{Format, SpaceUrl};
 pub const EXCERPT_CHARS: usize = 160;
 
 /// Of no use to a reviewer, wherever they appear. `json` is a document's editor tree.
-const NOISE: [&str; 7] = ["color", "displayOrder", "stars", "json", "notifications", "notificationInfo", "keyId"];
+const NOISE: [&str; 7] =
+    ["color", "displayOrder", "stars", "json", "notifications", "notificationInfo", "keyId"];
 /// Inside an issue, these repeat its project and their own settings.
 const LABELS: [&str; 2] = ["issueType", "status"];
 const ISSUE_ROW: [&str; 12] = [
-    "id", "projectId", "issueKey", "issueType", "summary", "status", "priority", "assignee", "dueDate", "parentIssueId", "updated", "type",
+    "id",
+    "projectId",
+    "issueKey",
+    "issueType",
+    "summary",
+    "status",
+    "priority",
+    "assignee",
+    "dueDate",
+    "parentIssueId",
+    "updated",
+    "type",
 ];
 
 #[derive(Clone)]
@@ -127,17 +139,23 @@ impl Presenter {
                 ("project", Value::Object(project)) => keep_only(project, &["id", "projectKey", "name"]),
                 (name, Value::Object(label)) if LABELS.contains(&name) => keep_only(label, &["id", "name"]),
                 ("attachments", Value::Array(files)) => {
-                    files.iter_mut().filter_map(Value::as_object_mut).for_each(|file| keep_only(file, &["id", "name", "size"]));
+                    files
+                        .iter_mut()
+                        .filter_map(Value::as_object_mut)
+                        .for_each(|file| keep_only(file, &["id", "name", "size"]));
                 }
                 // Backlog lists every defined field, set or not.
-                ("customFields", Value::Array(all)) => all.retain(|field| !is_blank(&field["value"]) || !is_blank(&field["otherValue"])),
+                ("customFields", Value::Array(all)) => {
+                    all.retain(|field| !is_blank(&field["value"]) || !is_blank(&field["otherValue"]))
+                }
                 _ => {}
             }
             self.trim(value);
             !is_blank(value)
         });
         let key = |name| fields.get(name).and_then(Value::as_str);
-        let path = key("issueKey").map(|key| ["view", key]).or(key("projectKey").map(|key| ["projects", key]));
+        let path =
+            key("issueKey").map(|key| ["view", key]).or(key("projectKey").map(|key| ["projects", key]));
         if let Some(url) = path.map(|path| self.url(&path)) {
             fields.insert("url".into(), url.into());
         }

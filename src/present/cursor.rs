@@ -31,7 +31,11 @@ pub(super) fn row_name(row: &Value, index: usize) -> String {
 
 /// A cursor stands in a note, so it repeats a field's name only where that cannot be prose.
 pub(super) fn field_name(name: &str, index: usize) -> String {
-    if is_plain(name) && !name.starts_with(|c: char| c.is_ascii_digit()) { name.to_owned() } else { index.to_string() }
+    if is_plain(name) && !name.starts_with(|c: char| c.is_ascii_digit()) {
+        name.to_owned()
+    } else {
+        index.to_string()
+    }
 }
 
 fn is_plain(name: &str) -> bool {
@@ -52,19 +56,31 @@ impl Cursor {
     /// The part of `value` that is still to be read.
     pub(super) fn select(&self, value: Value) -> Result<Value, BadCursor> {
         let part = self.path.iter().try_fold(value, |value, step| match value {
-            Value::Array(rows) => rows.into_iter().enumerate().find(|(at, row)| row_name(row, *at) == *step).map(|found| found.1),
-            Value::Object(fields) => {
-                fields.into_iter().enumerate().find(|(at, (name, _))| field_name(name, *at) == *step).map(|(_, field)| field.1)
-            }
+            Value::Array(rows) => rows
+                .into_iter()
+                .enumerate()
+                .find(|(at, row)| row_name(row, *at) == *step)
+                .map(|found| found.1),
+            Value::Object(fields) => fields
+                .into_iter()
+                .enumerate()
+                .find(|(at, (name, _))| field_name(name, *at) == *step)
+                .map(|(_, field)| field.1),
             _ => None,
         });
         Ok(match part.ok_or(BadCursor)? {
             Value::String(text) => text.get(self.offset..).ok_or(BadCursor)?.into(),
             Value::Array(mut rows) if self.offset <= rows.len() => {
-                if keeps_its_end(&self.path) { rows.truncate(rows.len() - self.offset) } else { drop(rows.drain(..self.offset)) }
+                if keeps_its_end(&self.path) {
+                    rows.truncate(rows.len() - self.offset)
+                } else {
+                    drop(rows.drain(..self.offset))
+                }
                 rows.into()
             }
-            Value::Object(fields) if self.offset <= fields.len() => fields.into_iter().skip(self.offset).collect::<Map<_, _>>().into(),
+            Value::Object(fields) if self.offset <= fields.len() => {
+                fields.into_iter().skip(self.offset).collect::<Map<_, _>>().into()
+            }
             _ => return Err(BadCursor),
         })
     }

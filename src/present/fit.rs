@@ -87,11 +87,17 @@ impl Fitter {
                 break;
             }
             left -= fixed;
-            claims.push(Claim { price: if price <= SMALL { 0 } else { price }, main: MAIN_FIELDS.contains(&name.as_str()), share: 0 });
+            claims.push(Claim {
+                price: if price <= SMALL { 0 } else { price },
+                main: MAIN_FIELDS.contains(&name.as_str()),
+                share: 0,
+            });
         }
         // Old discussion counts for less than the parent or a linked document, so it reserves half at most.
         let reserved = fields.keys().zip(&claims).filter(|(_, claim)| claim.main);
-        let reserved: usize = reserved.map(|(name, claim)| if name == "comments" { claim.price.min(left / 2) } else { claim.price }).sum();
+        let reserved: usize = reserved
+            .map(|(name, claim)| if name == "comments" { claim.price.min(left / 2) } else { claim.price })
+            .sum();
         left -= share_out(claims.iter_mut().filter(|claim| !claim.main), left.saturating_sub(reserved));
         share_out(claims.iter_mut().filter(|claim| claim.main), left);
 

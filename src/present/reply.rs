@@ -49,7 +49,10 @@ impl Reply {
 
     /// Names, for the log, the issues that this reply holds in full.
     pub fn about(self, keys: impl IntoIterator<Item = IssueKey>) -> Self {
-        Self { issues: Some(keys.into_iter().map(|key| key.to_string()).collect::<Vec<_>>().join(",")), ..self }
+        Self {
+            issues: Some(keys.into_iter().map(|key| key.to_string()).collect::<Vec<_>>().join(",")),
+            ..self
+        }
     }
 
     pub(super) fn with_image(self, base64: String, media_type: &'static str) -> Self {
@@ -68,11 +71,20 @@ impl Reply {
             let (fitted, cuts) = fit(&part, &start, budget);
             let page_is_shown = start.path.is_empty() && cuts.iter().all(|cut| !cut.path.is_empty());
             let next_page = self.next_page.as_deref().filter(|_| page_is_shown).unwrap_or_default();
-            let said = [notes, &cut_note(&cuts, reading), next_page].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+            let said = [notes, &cut_note(&cuts, reading), next_page]
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(" ");
             let json = start.wrap(fitted).to_string();
             let excess = (estimate(&json) + estimate(&said)).saturating_sub(reading.max_tokens);
             if excess == 0 || budget == 0 {
-                return Ok(Rendered { json, note: Some(said).filter(|said| !said.is_empty()), image: self.image, issues: self.issues });
+                return Ok(Rendered {
+                    json,
+                    note: Some(said).filter(|said| !said.is_empty()),
+                    image: self.image,
+                    issues: self.issues,
+                });
             }
             budget = budget.saturating_sub(excess.clamp(reading.max_tokens / 50, reading.max_tokens / 4));
         }
@@ -88,9 +100,13 @@ fn cut_note(cuts: &[Cursor], reading: &Reading<'_>) -> String {
     }
     let (listed, unlisted) = cuts.split_at(cuts.len().min(reading.max_tokens / 125));
     let listed: Vec<_> = listed.iter().map(|cut| format!("\"{cut}\"")).collect();
-    let mut note = format!("Cut to fit MAX_TOKENS. To read on, repeat the call with cursor {}.", listed.join(" or "));
+    let mut note =
+        format!("Cut to fit MAX_TOKENS. To read on, repeat the call with cursor {}.", listed.join(" or "));
     if !unlisted.is_empty() {
-        note += &format!(" {} more parts were cut; cursor \"FIELD@0\" reads a field from its start.", unlisted.len());
+        note += &format!(
+            " {} more parts were cut; cursor \"FIELD@0\" reads a field from its start.",
+            unlisted.len()
+        );
     }
     note
 }

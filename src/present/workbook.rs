@@ -15,9 +15,16 @@ type Unread = &'static str;
 
 /// The sheets, each with its `name` and `text`, and a note if the limits cut them short.
 pub(super) fn sheets(bytes: &[u8]) -> Result<(Value, Option<&'static str>), Unread> {
-    let mut tables = Tables { sheets: Vec::new(), cells: Vec::new(), cells_left: MAX_CELLS, text_left: MAX_TEXT, cut: false };
+    let mut tables = Tables {
+        sheets: Vec::new(),
+        cells: Vec::new(),
+        cells_left: MAX_CELLS,
+        text_left: MAX_TEXT,
+        cut: false,
+    };
     if bytes.starts_with(b"PK") { read_xlsx(bytes, &mut tables) } else { read_xls(bytes, &mut tables) }?;
-    let note = tables.cut.then_some("The workbook is too large to read whole, so its later cells are left out.");
+    let note =
+        tables.cut.then_some("The workbook is too large to read whole, so its later cells are left out.");
     Ok((tables.sheets.into(), note))
 }
 
@@ -31,7 +38,8 @@ fn read_xlsx(bytes: &[u8], tables: &mut Tables) -> Result<(), Unread> {
         left = left.checked_sub(size).ok_or("the workbook unpacks to more than 16 MiB")?;
     }
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
-    for sheet in book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
+    for sheet in book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
+    {
         // Cell by cell, because a range would allocate every empty cell between two far ones.
         let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(|_| UNREADABLE)?;
         while let Some(cell) = cells.next_cell().map_err(|_| UNREADABLE)?.filter(|_| !tables.cut) {
@@ -97,7 +105,9 @@ impl Tables {
             }
             text.push('\n');
         }
-        self.text_left = self.text_left.saturating_sub(text.len() - cells.iter().map(|cell| cell.2.len()).sum::<usize>().min(text.len()));
+        self.text_left = self.text_left.saturating_sub(
+            text.len() - cells.iter().map(|cell| cell.2.len()).sum::<usize>().min(text.len()),
+        );
         self.sheets.push(json!({"name": name, "text": text}));
     }
 }

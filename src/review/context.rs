@@ -16,7 +16,12 @@ const MAX_REQUESTS: usize = 10;
 const MAX_CHILDREN: usize = 100;
 
 /// `max_tokens` bounds how much discussion is worth fetching. A part that fails is named in a note.
-pub async fn issue_in_context(session: &Session, show: &Presenter, issue: Issue, max_tokens: usize) -> Noted<Value> {
+pub async fn issue_in_context(
+    session: &Session,
+    show: &Presenter,
+    issue: Issue,
+    max_tokens: usize,
+) -> Noted<Value> {
     if !show.is_compact() {
         return Noted { found: issue.data, notes: Vec::new() };
     }
@@ -47,11 +52,18 @@ pub async fn issue_in_context(session: &Session, show: &Presenter, issue: Issue,
         notes.push("Few Backlog requests remain this minute, so the parent, children, related issues and linked documents were not read. Ask again in a minute.".into());
     }
     let mut part = |name: &str, read: Result<Vec<Value>>| {
-        read.inspect_err(|error| notes.push(format!("The {name} of {} could not be read: {}.", issue.key, error.brief()))).unwrap_or_default()
+        read.inspect_err(|error| {
+            notes.push(format!("The {name} of {} could not be read: {}.", issue.key, error.brief()))
+        })
+        .unwrap_or_default()
     };
-    let (parent, children, related) = (part("parent", parent), part("children", children), part("related issues", related));
+    let (parent, children, related) =
+        (part("parent", parent), part("children", children), part("related issues", related));
     if children.len() == MAX_CHILDREN {
-        notes.push(format!("More children may exist: get_issues with parentIssueId={} and offset={MAX_CHILDREN}.", issue.id));
+        notes.push(format!(
+            "More children may exist: get_issues with parentIssueId={} and offset={MAX_CHILDREN}.",
+            issue.id
+        ));
     }
     let as_rows = |issues: Vec<Value>| issues.into_iter().map(|issue| show.issue_row(issue, None)).collect();
     let parts: [(_, Value); 5] = [
@@ -61,7 +73,8 @@ pub async fn issue_in_context(session: &Session, show: &Presenter, issue: Issue,
         ("relatedIssues", as_rows(related)),
         ("linkedDocuments", linked.finish(show, &mut notes)),
     ];
-    let found = parts.into_iter().fold(show.thing(issue.data), |issue, (name, part)| show.adding(issue, name, part));
+    let found =
+        parts.into_iter().fold(show.thing(issue.data), |issue, (name, part)| show.adding(issue, name, part));
     Noted { found, notes }
 }
 
@@ -80,7 +93,11 @@ async fn children(session: &Session, issue: &Issue) -> Result<Vec<Value>> {
     if issue.data["childIssueSummary"]["total"] == 0 {
         return Ok(Vec::new());
     }
-    let params = Params::default().with("parentIssueId[]", issue.id).with("sort", "created").with("order", "asc").with("count", MAX_CHILDREN);
+    let params = Params::default()
+        .with("parentIssueId[]", issue.id)
+        .with("sort", "created")
+        .with("order", "asc")
+        .with("count", MAX_CHILDREN);
     Ok(session.search(std::slice::from_ref(&issue.project)).await?.page(&params).await?.rows)
 }
 

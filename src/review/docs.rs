@@ -17,7 +17,13 @@ const MAX_WIKI_CANDIDATES: usize = 500;
 const PASSAGE_CHARS: usize = 400;
 
 /// Searches `projects`, or with none given, all allowed ones.
-pub async fn search_docs(session: &Session, show: &Presenter, projects: &[Project], words: &str, count: usize) -> Result<Noted<Vec<Value>>> {
+pub async fn search_docs(
+    session: &Session,
+    show: &Presenter,
+    projects: &[Project],
+    words: &str,
+    count: usize,
+) -> Result<Noted<Vec<Value>>> {
     let query = Query::parse(words);
     let mut probes = query.probes();
     let mut notes = Vec::new();
@@ -27,7 +33,10 @@ pub async fn search_docs(session: &Session, show: &Presenter, projects: &[Projec
     }
     probes.truncate(MAX_PROBES);
     let all = if projects.is_empty() { session.projects().await? } else { projects.to_vec() };
-    let (documents, pages) = tokio::join!(documents(session, projects, &probes), wiki_pages(session, &all, &query, &probes, &mut notes));
+    let (documents, pages) = tokio::join!(
+        documents(session, projects, &probes),
+        wiki_pages(session, &all, &query, &probes, &mut notes)
+    );
 
     let mut found = Vec::new();
     let mut failure = None;
@@ -48,7 +57,10 @@ pub async fn search_docs(session: &Session, show: &Presenter, projects: &[Projec
     let ranked = pool.ranked();
     notes.push(match ranked.len() {
         0 => "No document or wiki page matches.".into(),
-        matches if matches > count => "These are the best matches. get_document reads a row with a title, get_wiki one with a name.".into(),
+        matches if matches > count => {
+            "These are the best matches. get_document reads a row with a title, get_wiki one with a name."
+                .into()
+        }
         _ => "get_document reads a row with a title, get_wiki one with a name.".into(),
     });
     let row = |at: usize| {
@@ -70,7 +82,11 @@ fn is_document(thing: &Value) -> bool {
 }
 
 fn candidate(thing: &Value) -> Candidate<'_> {
-    if is_document(thing) { Candidate::of(thing, "title", "plain") } else { Candidate::of(thing, "name", "content") }
+    if is_document(thing) {
+        Candidate::of(thing, "title", "plain")
+    } else {
+        Candidate::of(thing, "name", "content")
+    }
 }
 
 fn add_new(found: &mut Vec<Value>, things: impl IntoIterator<Item = Value>) {
@@ -86,7 +102,11 @@ async fn documents(session: &Session, projects: &[Project], probes: &[Probe]) ->
     for probe in probes {
         for keyword in [&probe.keyword].into_iter().chain(&probe.fallback) {
             // A list holds whole documents, each twice, so the page is kept small.
-            let params = Params::default().with("keyword", keyword).with("sort", "updated").with("offset", 0).with("count", 50);
+            let params = Params::default()
+                .with("keyword", keyword)
+                .with("sort", "updated")
+                .with("offset", 0)
+                .with("count", 50);
             match session.documents(projects, &params).await {
                 Ok(page) if page.rows.is_empty() => continue,
                 Ok(page) => add_new(&mut found, page.rows),
@@ -98,20 +118,29 @@ async fn documents(session: &Session, projects: &[Project], probes: &[Probe]) ->
     (found, None)
 }
 
-async fn wiki_pages(session: &Session, projects: &[Project], query: &Query, probes: &[Probe], notes: &mut Vec<String>) -> (Vec<Value>, Option<Error>) {
+async fn wiki_pages(
+    session: &Session,
+    projects: &[Project],
+    query: &Query,
+    probes: &[Probe],
+    notes: &mut Vec<String>,
+) -> (Vec<Value>, Option<Error>) {
     let projects: Vec<_> = projects.iter().filter(|project| project.may_have_wiki).collect();
     if projects.len() > MAX_WIKI_SEARCHES {
         notes.push(format!("Only the wikis of the first {MAX_WIKI_SEARCHES} projects were searched; projectKey chooses others."));
     }
     let (mut found, mut failure) = (Vec::new(), None);
     let searches = probes.iter().flat_map(|probe| projects.iter().map(move |project| (probe, project)));
-    for (probe, project) in searches.take(MAX_WIKI_SEARCHES) {
+    for (probe, project) in Vec::from_iter(searches.take(MAX_WIKI_SEARCHES)) {
         match project.wiki_pages(Some(&probe.keyword)).await {
             Ok(pages) => {
                 if pages.len() > MAX_WIKI_CANDIDATES {
                     notes.push(format!("A word is in over {MAX_WIKI_CANDIDATES} pages of {}'s wiki; the later ones were not ranked.", project.key));
                 }
-                let pages = pages.iter().take(MAX_WIKI_CANDIDATES).filter_map(|page| serde_json::from_str::<Value>(page.get()).ok());
+                let pages = pages
+                    .iter()
+                    .take(MAX_WIKI_CANDIDATES)
+                    .filter_map(|page| serde_json::from_str::<Value>(page.get()).ok());
                 add_new(&mut found, pages.filter(Value::is_object));
             }
             Err(error) if error.is_absence() => {}
@@ -125,12 +154,17 @@ async fn wiki_pages(session: &Session, projects: &[Project], query: &Query, prob
     found.iter().for_each(|page| pool.add(&candidate(page)));
     let by_name = pool.ranked();
     let order = by_name.iter().copied().chain((0..found.len()).filter(|at| !by_name.contains(at)));
-    let unread: Vec<_> = order.filter(|at| found[*at]["content"].is_null()).filter_map(|at| Some((at, WikiId::of(&found[at]["id"])?))).collect();
+    let unread: Vec<_> = order
+        .filter(|at| found[*at]["content"].is_null())
+        .filter_map(|at| Some((at, WikiId::of(&found[at]["id"])?)))
+        .collect();
     let reads = unread.len().min(if session.is_scarce(Class::Read) { 1 } else { MAX_WIKI_READS });
     if unread.len() > reads {
         notes.push(format!("{} more wiki pages were ranked by name alone.", unread.len() - reads));
     }
-    for ((at, _), page) in unread.iter().zip(join_all(unread[..reads].iter().map(|(_, id)| session.wiki(*id))).await) {
+    for ((at, _), page) in
+        unread.iter().zip(join_all(unread[..reads].iter().map(|(_, id)| session.wiki(*id))).await)
+    {
         match page {
             Ok(page) => found[*at] = page,
             Err(error) => failure = Some(error),

@@ -22,8 +22,14 @@ impl Filter {
     /// Backlog is reported to ignore a list filter that it does not understand, so those are checked again.
     pub fn admits(&self, issue: &Value) -> bool {
         self.list_fields.iter().all(|(id, wanted)| {
-            let value = rows(&issue["customFields"]).iter().find(|field| field["id"] == *id).map_or(&Value::Null, |field| &field["value"]);
-            rows(value).iter().chain([value]).any(|item| item["id"].as_u64().is_some_and(|item| wanted.contains(&item)))
+            let value = rows(&issue["customFields"])
+                .iter()
+                .find(|field| field["id"] == *id)
+                .map_or(&Value::Null, |field| &field["value"]);
+            rows(value)
+                .iter()
+                .chain([value])
+                .any(|item| item["id"].as_u64().is_some_and(|item| wanted.contains(&item)))
         })
     }
 }
@@ -35,7 +41,8 @@ pub async fn named_issues(session: &Session, texts: &[&str]) -> Result<Noted<Vec
         return Ok(named);
     }
     let projects = session.project_keys().await?;
-    let mut keys: Vec<Mention> = texts.iter().flat_map(|text| mentions(text, &projects, session.space_url())).collect();
+    let mut keys: Vec<Mention> =
+        texts.iter().flat_map(|text| mentions(text, &projects, session.space_url())).collect();
     keys.sort_by_key(|mention| !mention.certain);
     let mut seen = std::collections::HashSet::new();
     keys.retain(|mention| seen.insert(mention.key.to_string()));
@@ -60,14 +67,20 @@ pub async fn named_issues(session: &Session, texts: &[&str]) -> Result<Noted<Vec
         return Err(error);
     }
     named.notes.extend(listing("No such issue is available:", missing));
-    named.notes.extend(listing("Also named, for get_issue:", rest.iter().map(|mention| &mention.key).collect()));
+    named
+        .notes
+        .extend(listing("Also named, for get_issue:", rest.iter().map(|mention| &mention.key).collect()));
     Ok(named)
 }
 
 fn listing(lead: &str, keys: Vec<&IssueKey>) -> Option<String> {
     const MAX_LISTED: usize = 20;
     let listed: Vec<_> = keys.iter().take(MAX_LISTED).map(ToString::to_string).collect();
-    let more = if keys.len() > MAX_LISTED { format!(" and {} more", keys.len() - MAX_LISTED) } else { String::new() };
+    let more = if keys.len() > MAX_LISTED {
+        format!(" and {} more", keys.len() - MAX_LISTED)
+    } else {
+        String::new()
+    };
     (!keys.is_empty()).then(|| format!("{lead} {}{more}.", listed.join(", ")))
 }
 
@@ -84,19 +97,30 @@ pub async fn find_issues(
     let keys: Vec<_> = named.iter().map(|(issue, _)| issue.key.clone()).collect();
     named.retain(|(issue, _)| search.covers(issue.project.id) && filter.admits(&issue.data));
     if !named.is_empty() && !filter.params.is_empty() {
-        let passing = search.page(&named.iter().fold(filter.params.clone(), |params, (issue, _)| params.with("id[]", issue.id))).await?;
+        let passing = search
+            .page(
+                &named.iter().fold(filter.params.clone(), |params, (issue, _)| params.with("id[]", issue.id)),
+            )
+            .await?;
         named.retain(|(issue, _)| passing.rows.iter().any(|row| row["id"] == issue.data["id"]));
     }
     let filtered_out = keys.iter().filter(|key| !named.iter().any(|(issue, _)| issue.key == **key));
     notes.extend(listing("Named, but outside the other filters:", filtered_out.collect()));
-    notes.extend(listing("Also named, for get_issue:", named.iter().skip(count).map(|(issue, _)| &issue.key).collect()));
+    notes.extend(listing(
+        "Also named, for get_issue:",
+        named.iter().skip(count).map(|(issue, _)| &issue.key).collect(),
+    ));
 
     let settled = named.iter().any(|(_, certain)| *certain);
-    let mut found: Vec<_> = named.into_iter().map(|(issue, _)| show.issue_row_with_description(issue.data)).collect();
+    let mut found: Vec<_> =
+        named.into_iter().map(|(issue, _)| show.issue_row_with_description(issue.data)).collect();
     if !settled && found.len() < count {
         match search::ranked(session, &search, &Query::parse(words), filter, count).await {
             Ok(ranked) => {
-                let new = ranked.found.into_iter().filter(|(issue, _)| !found.iter().any(|row| row["id"] == issue["id"]));
+                let new = ranked
+                    .found
+                    .into_iter()
+                    .filter(|(issue, _)| !found.iter().any(|row| row["id"] == issue["id"]));
                 let new: Vec<_> = new.map(|(issue, excerpt)| show.issue_row(issue, Some(excerpt))).collect();
                 found.extend(new);
                 notes.extend(ranked.notes);
@@ -107,7 +131,9 @@ pub async fn find_issues(
     }
     found.truncate(count);
     if found.is_empty() {
-        notes.push("No issue matches. Try other words, or the team's own language, which is often Japanese.".into());
+        notes.push(
+            "No issue matches. Try other words, or the team's own language, which is often Japanese.".into(),
+        );
     }
     Ok(Noted { found, notes })
 }

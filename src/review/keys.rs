@@ -10,7 +10,8 @@ use crate::backlog::{IssueKey, ProjectKey, is_dash};
 use crate::config::SpaceUrl;
 
 /// What may stand before the key in a branch's name, and so in the title that GitHub makes of it.
-const BRANCH_KINDS: [&str; 9] = ["feature", "feat", "fix", "bugfix", "hotfix", "bug", "task", "chore", "issue"];
+const BRANCH_KINDS: [&str; 9] =
+    ["feature", "feat", "fix", "bugfix", "hotfix", "bug", "task", "chore", "issue"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -24,7 +25,9 @@ pub fn mentions(text: &str, projects: &[ProjectKey], space: &SpaceUrl) -> Vec<Me
     let text = fold(text).to_ascii_uppercase();
     let projects: HashSet<_> = projects.iter().map(ProjectKey::as_str).collect();
     let foreign = links_to_other_spaces(&text, space);
-    let is_foreign = |at: usize| foreign.get(foreign.partition_point(|link| link.end <= at)).is_some_and(|link| link.contains(&at));
+    let is_foreign = |at: usize| {
+        foreign.get(foreign.partition_point(|link| link.end <= at)).is_some_and(|link| link.contains(&at))
+    };
     let found = numbers(&text).filter(|number| !is_foreign(number.start));
     let mut found: Vec<_> = found.filter_map(|number| mention(&text, number, &projects)).collect();
     found.sort_by_key(|mention| !mention.certain);
@@ -54,13 +57,17 @@ fn mention(text: &str, number: Range<usize>, projects: &HashSet<&str>) -> Option
 
     // The longest key wins, so `MY_APP-3` is not `APP-3`. GitHub turns a key's `_` into a space.
     let earliest = head.ceil_char_boundary(head.len().saturating_sub(ProjectKey::MAX_LEN));
-    let mut starts = (earliest..head.len())
-        .filter(|at| head.as_bytes()[*at].is_ascii_alphanumeric() && !head[..*at].ends_with(|c: char| c.is_ascii_alphanumeric()));
-    let (start, project) = starts.find_map(|at| Some((at, *projects.get(head[at..].replace([' ', '-'], "_").as_str())?)))?;
+    let mut starts = (earliest..head.len()).filter(|at| {
+        head.as_bytes()[*at].is_ascii_alphanumeric()
+            && !head[..*at].ends_with(|c: char| c.is_ascii_alphanumeric())
+    });
+    let (start, project) =
+        starts.find_map(|at| Some((at, *projects.get(head[at..].replace([' ', '-'], "_").as_str())?)))?;
 
     let certain = dashed && &head[start..] == project;
     let lead = head[..start].trim_end_matches([' ', '-', '_']);
-    let leads_a_name = !lead.ends_with(char::is_alphanumeric) || BRANCH_KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(lead));
+    let leads_a_name = !lead.ends_with(char::is_alphanumeric)
+        || BRANCH_KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(lead));
     let key = IssueKey { project: project.parse().ok()?, number: text[number].parse().ok()? };
     (dashed || leads_a_name).then_some(Mention { key, certain })
 }
@@ -68,6 +75,8 @@ fn mention(text: &str, number: Range<usize>, projects: &HashSet<&str>) -> Option
 /// Another company's space may use the same project key.
 fn links_to_other_spaces(text: &str, space: &SpaceUrl) -> Vec<Range<usize>> {
     let links = super::links::urls(text).filter(|(_, link)| link.contains("/VIEW/"));
-    let is_ours = |link: &str| Url::parse(&link.to_ascii_lowercase()).is_ok_and(|url| space.path_within(&url).is_some());
+    let is_ours = |link: &str| {
+        Url::parse(&link.to_ascii_lowercase()).is_ok_and(|url| space.path_within(&url).is_some())
+    };
     links.filter(|(_, link)| !is_ours(link)).map(|(at, link)| at..at + link.len()).collect()
 }

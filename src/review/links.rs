@@ -11,7 +11,11 @@ pub enum Link {
     Document(DocumentId),
     Wiki(WikiId),
     /// Japanese prose may follow a URL with no space, so a name from a URL may run on too far.
-    WikiNamed { project: ProjectKey, name: String, may_run_on: bool },
+    WikiNamed {
+        project: ProjectKey,
+        name: String,
+        may_run_on: bool,
+    },
 }
 
 /// Each URL in `text` with its offset. One ends at a space, a quote, a bracket or the next URL.
@@ -50,8 +54,12 @@ fn from_url(url: &str, space: &SpaceUrl) -> Option<Link> {
     let url = Url::parse(url).ok()?;
     let path: Vec<_> = space.path_within(&url)?.splitn(3, '/').collect();
     match path[..] {
-        ["document", project, id] if project != "backend" => Some(Link::Document(id.trim_start_matches("e/").get(..32)?.parse().ok()?)),
-        ["alias", "wiki", id] => Some(Link::Wiki(WikiId(id.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?))),
+        ["document", project, id] if project != "backend" => {
+            Some(Link::Document(id.trim_start_matches("e/").get(..32)?.parse().ok()?))
+        }
+        ["alias", "wiki", id] => {
+            Some(Link::Wiki(WikiId(id.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?)))
+        }
         ["wiki", project, name] => {
             // Backlog writes a space in a page's name as `+`.
             let name = percent_decode_str(&name.replace('+', " ")).decode_utf8_lossy().into_owned();

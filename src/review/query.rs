@@ -12,7 +12,8 @@ const STOP_WORDS: &str = "a an and are as at be been but by can do does for from
 const WEAK_STEMS: &str = "add ad fix updat use remov support chang implement improv make allow creat refactor initi new some more \
     issu bug featur 追加 修正 対応 変更 削除 実装 改善 更新 作成 機能 調整 バグ";
 /// The types of Conventional Commits, and the usual first parts of a branch's name.
-const CHANGE_KINDS: &str = "feat fix docs style refactor perf test build ci chore revert feature bugfix hotfix";
+const CHANGE_KINDS: &str =
+    "feat fix docs style refactor perf test build ci chore revert feature bugfix hotfix";
 /// Hiragana that joins or inflects, and so is never a word to search for.
 const GRAMMAR: &str = "から まで より など ため よう とき こと もの これ それ する した して され できる でき ない ある いる なる なっ ます です \
     について において ください";
@@ -70,7 +71,13 @@ fn script(c: char) -> Script {
         '一'..='鿿' | '々' | '㐀'..='䶿' | '\u{20000}'.. => Script::Kanji,
         'ァ'..='ヺ' | 'ー' => Script::Katakana,
         'ぁ'..='ゖ' => Script::Hiragana,
-        _ if c.is_alphanumeric() => if c < 'ɐ' { Script::Latin } else { Script::Other },
+        _ if c.is_alphanumeric() => {
+            if c < 'ɐ' {
+                Script::Latin
+            } else {
+                Script::Other
+            }
+        }
         _ => Script::None,
     }
 }
@@ -87,7 +94,9 @@ impl Query {
         query.read(subject);
         let subject_terms = query.terms.len();
         query.read(scope);
-        query.terms[subject_terms..].iter_mut().for_each(|term| (term.weak, term.telling) = (true, term.telling * 0.3));
+        query.terms[subject_terms..]
+            .iter_mut()
+            .for_each(|term| (term.weak, term.telling) = (true, term.telling * 0.3));
         if query.terms.is_empty() && !text.is_empty() {
             query.add_text(&text, Vec::new(), 1.0);
         }
@@ -108,7 +117,9 @@ impl Query {
         for term in terms {
             let fallback = match &term.form {
                 Form::Word { .. } => Some(term.typed.clone()).filter(|typed| *typed != term.needle),
-                Form::Text { parts } => (parts.len() > 4).then(|| term.needle.chars().take(parts.len() / 2 + 1).collect()),
+                Form::Text { parts } => {
+                    (parts.len() > 4).then(|| term.needle.chars().take(parts.len() / 2 + 1).collect())
+                }
             };
             if !probes.iter().any(|probe| term.needle.contains(&probe.keyword)) {
                 probes.push(Probe { keyword: term.needle.clone(), fallback });
@@ -122,12 +133,15 @@ impl Query {
         let runs: Vec<_> = chars.chunk_by(|a, b| script(*a) == script(*b)).collect();
         for (at, run) in runs.iter().enumerate() {
             let word = String::from_iter(*run);
-            let next = |ahead: usize, kind| runs.get(at + ahead).filter(|run| script(run[0]) == kind).copied();
+            let next =
+                |ahead: usize, kind| runs.get(at + ahead).filter(|run| script(run[0]) == kind).copied();
             match script(run[0]) {
                 Script::Latin => self.add_identifier(word.trim_matches(['.', '-', '_'])),
                 Script::Katakana => self.add_katakana(run),
                 Script::Kanji => self.add_kanji(run, next(1, Script::Hiragana), next(2, Script::Kanji)),
-                Script::Hiragana => self.add_hiragana(&word, at > 0 && script(runs[at - 1][0]) != Script::None),
+                Script::Hiragana => {
+                    self.add_hiragana(&word, at > 0 && script(runs[at - 1][0]) != Script::None)
+                }
                 Script::Other => self.add_text(&word, Vec::new(), run.len() as f32),
                 Script::None => {}
             }
@@ -141,7 +155,8 @@ impl Query {
             let joints = (1..piece.len()).filter(|at| is_joint(piece.as_bytes(), *at)).chain([piece.len()]);
             parts.extend(joints.scan(0, |start, end| Some(&piece[std::mem::replace(start, end)..end])));
         }
-        let is_prose = identifier.contains('-') && (parts.len() > 2 || !identifier.contains(|c: char| c.is_ascii_digit()));
+        let is_prose = identifier.contains('-')
+            && (parts.len() > 2 || !identifier.contains(|c: char| c.is_ascii_digit()));
         if parts.len() > 1 && !(is_prose && parts.len() > 2) {
             let telling = if is_prose { 0.0 } else { identifier.len().min(12) as f32 };
             self.add_text(identifier, Vec::new(), telling);
@@ -173,7 +188,8 @@ impl Query {
     fn add_katakana(&mut self, run: &[char]) {
         let run = if run.len() > 3 { run.strip_suffix(&['ー']).unwrap_or(run) } else { run };
         if run.len() > 1 {
-            let parts = if run.len() > 5 { run.windows(3).map(String::from_iter).collect() } else { Vec::new() };
+            let parts =
+                if run.len() > 5 { run.windows(3).map(String::from_iter).collect() } else { Vec::new() };
             self.add_text(&String::from_iter(run), parts, (1.5 * run.len() as f32).min(12.0));
         }
     }
@@ -183,15 +199,22 @@ impl Query {
         if let [kanji] = run {
             return match (kana, then) {
                 // A compound verb such as `並び替え`.
-                (Some([kana]), Some([then])) if !"のをがはにでとへもや".contains(*kana) => {
-                    self.add_text(&String::from_iter([kanji, kana, then]), vec![kanji.to_string(), then.to_string()], 6.0)
-                }
+                (Some([kana]), Some([then])) if !"のをがはにでとへもや".contains(*kana) => self
+                    .add_text(
+                        &String::from_iter([kanji, kana, then]),
+                        vec![kanji.to_string(), then.to_string()],
+                        6.0,
+                    ),
                 _ => self.add_text(&kanji.to_string(), Vec::new(), 2.0),
             };
         }
         for (at, pair) in run.windows(2).enumerate() {
             let is_likely_word = at.is_multiple_of(2) || (at + 2 == run.len() && run.len() % 2 == 1);
-            self.add_text(&String::from_iter(pair), Vec::new(), if is_likely_word { 5.0 - at as f32 * 0.01 } else { 0.0 });
+            self.add_text(
+                &String::from_iter(pair),
+                Vec::new(),
+                if is_likely_word { 5.0 - at as f32 * 0.01 } else { 0.0 },
+            );
         }
     }
 
@@ -211,7 +234,9 @@ impl Query {
     }
 
     fn add(&mut self, term: Term) {
-        if self.terms.len() < MAX_TERMS && !self.terms.iter().any(|known| known.needle == term.needle && known.form == term.form) {
+        if self.terms.len() < MAX_TERMS
+            && !self.terms.iter().any(|known| known.needle == term.needle && known.form == term.form)
+        {
             self.terms.push(term);
         }
     }
@@ -219,15 +244,20 @@ impl Query {
 
 /// Whether a new word of a `camelCase` or `HTTPServer` name starts at this byte.
 pub(super) fn is_joint(text: &[u8], at: usize) -> bool {
-    let starts_a_word = || text.get(at + 1..at + 3).is_some_and(|next| next.iter().all(u8::is_ascii_lowercase));
-    text[at].is_ascii_uppercase() && (text[at - 1].is_ascii_lowercase() || text[at - 1].is_ascii_uppercase() && starts_a_word())
+    let starts_a_word =
+        || text.get(at + 1..at + 3).is_some_and(|next| next.iter().all(u8::is_ascii_lowercase));
+    text[at].is_ascii_uppercase()
+        && (text[at - 1].is_ascii_lowercase() || text[at - 1].is_ascii_uppercase() && starts_a_word())
 }
 
 /// Splits `feat(api): paging` into `api` and `paging`, and takes the kind off `feature/paging`.
 fn split_prefix(text: &str) -> (&str, &str) {
-    let split = text.split_once([':', '/']).filter(|(_, subject)| !subject.trim().is_empty()).and_then(|(prefix, subject)| {
-        let (kind, scope) = prefix.split_once('(').unwrap_or((prefix, ""));
-        listed(CHANGE_KINDS, &kind.trim_end_matches(['!', ' ']).to_ascii_lowercase()).then_some((scope, subject))
-    });
+    let split = text.split_once([':', '/']).filter(|(_, subject)| !subject.trim().is_empty()).and_then(
+        |(prefix, subject)| {
+            let (kind, scope) = prefix.split_once('(').unwrap_or((prefix, ""));
+            listed(CHANGE_KINDS, &kind.trim_end_matches(['!', ' ']).to_ascii_lowercase())
+                .then_some((scope, subject))
+        },
+    );
     split.unwrap_or(("", text))
 }

@@ -59,7 +59,11 @@ impl<'q> Pool<'q> {
     pub fn add(&mut self, candidate: &Candidate<'_>) {
         let fields = [Field::new(candidate.title), Field::new(candidate.body)];
         self.entries.push(Entry {
-            matches: self.matchers.iter().map(|matcher| fields.each_ref().map(|field| matcher.weigh(field))).collect(),
+            matches: self
+                .matchers
+                .iter()
+                .map(|matcher| fields.each_ref().map(|field| matcher.weigh(field)))
+                .collect(),
             lengths: fields.each_ref().map(|field| field.lower.len() as f32),
             updated: candidate.updated.to_owned(),
             project: candidate.project,
@@ -87,16 +91,26 @@ impl<'q> Pool<'q> {
     pub fn ranked(&self) -> Vec<usize> {
         let count = self.entries.len() as f32;
         let weights = self.term_weights();
-        let mean_lengths = [0, 1].map(|field| (self.entries.iter().map(|entry| entry.lengths[field]).sum::<f32>() / count).max(1.0));
+        let mean_lengths = [0, 1].map(|field| {
+            (self.entries.iter().map(|entry| entry.lengths[field]).sum::<f32>() / count).max(1.0)
+        });
         let relevance = |entry: &Entry| -> f32 {
-            let norms = [0, 1].map(|field| 1.0 + LENGTH_EFFECT[field] * (entry.lengths[field] / mean_lengths[field] - 1.0));
-            let frequencies = entry.matches.iter().map(|[title, body]| TITLE_WEIGHT * title / norms[0] + body / norms[1]);
-            frequencies.zip(&weights).map(|(frequency, weight)| weight * frequency / (frequency + SATURATION)).sum()
+            let norms = [0, 1]
+                .map(|field| 1.0 + LENGTH_EFFECT[field] * (entry.lengths[field] / mean_lengths[field] - 1.0));
+            let frequencies =
+                entry.matches.iter().map(|[title, body]| TITLE_WEIGHT * title / norms[0] + body / norms[1]);
+            frequencies
+                .zip(&weights)
+                .map(|(frequency, weight)| weight * frequency / (frequency + SATURATION))
+                .sum()
         };
 
         let mut newest_first: Vec<_> = self.entries.iter().enumerate().collect();
         newest_first.sort_by(|a, b| b.1.updated.cmp(&a.1.updated));
-        let matching = newest_first.into_iter().enumerate().filter(|(_, (_, entry))| self.strong_terms().any(|term| entry.has(term)));
+        let matching = newest_first
+            .into_iter()
+            .enumerate()
+            .filter(|(_, (_, entry))| self.strong_terms().any(|term| entry.has(term)));
         let score = |age: usize, entry| relevance(entry) * (1.0 + RECENCY / (1.0 + 4.0 * age as f32 / count));
         let mut scored: Vec<_> = matching.map(|(age, (at, entry))| (score(age, entry), at)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -130,7 +144,11 @@ impl<'q> Pool<'q> {
         let lead = &body[earliest..at];
         let after = |(at, mark): (usize, &str)| earliest + at + mark.len();
         let sentence = lead.rmatch_indices(['\n', '。']).next().map(after);
-        let start = if earliest == 0 { 0 } else { sentence.or(lead.match_indices(' ').next().map(after)).unwrap_or(earliest) };
+        let start = if earliest == 0 {
+            0
+        } else {
+            sentence.or(lead.match_indices(' ').next().map(after)).unwrap_or(earliest)
+        };
         passage(body, start, chars)
     }
 
@@ -173,7 +191,11 @@ impl<'a> Field<'a> {
     fn is_word_edge(&self, at: usize) -> bool {
         let text = self.cased.as_bytes();
         let kind = |byte: u8| (byte.is_ascii_alphabetic(), byte.is_ascii_digit());
-        at == 0 || at == text.len() || kind(text[at - 1]) != kind(text[at]) || !text[at].is_ascii_alphanumeric() || is_joint(text, at)
+        at == 0
+            || at == text.len()
+            || kind(text[at - 1]) != kind(text[at])
+            || !text[at].is_ascii_alphanumeric()
+            || is_joint(text, at)
     }
 }
 
@@ -214,7 +236,8 @@ impl<'q> Matcher<'q> {
         let needle_end = at + self.term.needle.len();
         let Form::Word { stem: wanted } = &self.term.form else {
             // `web-3` is not the start of `web-30`.
-            let runs_on = self.term.needle.ends_with(|c: char| c.is_ascii_digit()) && !field.is_word_edge(needle_end);
+            let runs_on =
+                self.term.needle.ends_with(|c: char| c.is_ascii_digit()) && !field.is_word_edge(needle_end);
             return if runs_on { 0.0 } else { 1.0 };
         };
         // No ending is this long, and the bound keeps one endless word from costing its length squared.
@@ -222,7 +245,11 @@ impl<'q> Matcher<'q> {
         match end.filter(|_| field.is_word_edge(at)).and_then(|end| field.lower.get(at..end)) {
             Some(word) if word == self.term.typed => 1.0,
             Some(word) if stem(word) == *wanted => OTHER_FORM,
-            _ if self.term.needle.len() > 3 && !self.term.needle.starts_with(|c: char| c.is_ascii_digit()) => INSIDE,
+            _ if self.term.needle.len() > 3
+                && !self.term.needle.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                INSIDE
+            }
             _ => 0.0,
         }
     }

@@ -22,7 +22,13 @@ enum Step {
 }
 
 /// The best `count` issues, each with its matching passage.
-pub(super) async fn ranked(session: &Session, search: &IssueSearch, query: &Query, filter: &Filter, count: usize) -> Result<Noted<Vec<(Value, String)>>> {
+pub(super) async fn ranked(
+    session: &Session,
+    search: &IssueSearch,
+    query: &Query,
+    filter: &Filter,
+    count: usize,
+) -> Result<Noted<Vec<(Value, String)>>> {
     let mut plan: VecDeque<_> = query.probes().into_iter().map(Step::Probe).collect();
     let one_term = query.terms.len() == 1;
     if !one_term {
@@ -42,7 +48,13 @@ pub(super) async fn ranked(session: &Session, search: &IssueSearch, query: &Quer
             Step::Older(keyword, offset) => (search, Some(keyword), *offset),
             Step::Newest => (search, None, 0),
         };
-        let mut params = filter.params.clone().with("sort", "updated").with("order", "desc").with("count", PAGE).with("offset", offset);
+        let mut params = filter
+            .params
+            .clone()
+            .with("sort", "updated")
+            .with("order", "desc")
+            .with("count", PAGE)
+            .with("offset", offset);
         keyword.into_iter().for_each(|keyword| params.push("keyword", keyword));
         let page = match scope.page(&params).await {
             Ok(page) => page,
@@ -59,7 +71,8 @@ pub(super) async fn ranked(session: &Session, search: &IssueSearch, query: &Quer
         found.add(page.rows.into_iter().filter(|row| filter.admits(row)), keyword.is_none());
 
         truncated = is_full && keyword.is_some();
-        let settled = if one_term { found.pool.full_titles() >= count } else { found.pool.has_a_close_title() };
+        let settled =
+            if one_term { found.pool.full_titles() >= count } else { found.pool.has_a_close_title() };
         match step {
             // A short page of the newest issues is all the issues that there are.
             Step::Newest if !is_full => break,
@@ -110,7 +123,9 @@ async fn elsewhere(search: &IssueSearch, busy: Option<ProjectId>) -> Option<Issu
 /// The project that holds most of a page.
 fn busiest(rows: &[Value]) -> Option<ProjectId> {
     let mut counts = HashMap::new();
-    rows.iter().filter_map(|row| ProjectId::of(&row["projectId"])).for_each(|project| *counts.entry(project).or_insert(0) += 1);
+    rows.iter()
+        .filter_map(|row| ProjectId::of(&row["projectId"]))
+        .for_each(|project| *counts.entry(project).or_insert(0) += 1);
     counts.into_iter().find(|(_, count)| *count > PAGE / 2).map(|busy| busy.0)
 }
 

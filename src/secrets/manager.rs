@@ -8,7 +8,9 @@ use std::time::Duration;
 use aws_sdk_secretsmanager::config::retry::RetryConfig;
 use aws_sdk_secretsmanager::config::{BehaviorVersion, Credentials, IdentityCache, Region};
 use aws_sdk_secretsmanager::error::ProvideErrorMetadata;
-use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn};
+use aws_smithy_runtime_api::client::http::{
+    HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn,
+};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_types::body::SdkBody;
@@ -27,12 +29,14 @@ impl Manager {
         let required = |name, example| {
             env.get(name).ok_or_else(|| BadSetting {
                 name,
-                problem: "is needed to read a secret (for a profile, see `aws configure export-credentials`)".into(),
+                problem: "is needed to read a secret (for a profile, see `aws configure export-credentials`)"
+                    .into(),
                 example,
             })
         };
         let flag = |name| env.get(name).is_some_and(|value| value.eq_ignore_ascii_case("true"));
-        let region = required("AWS_REGION", "ap-northeast-1").or_else(|bad| env.get("AWS_DEFAULT_REGION").ok_or(bad))?;
+        let region = required("AWS_REGION", "ap-northeast-1")
+            .or_else(|bad| env.get("AWS_DEFAULT_REGION").ok_or(bad))?;
         let credentials = Credentials::new(
             required("AWS_ACCESS_KEY_ID", "<access key id>")?,
             required("AWS_SECRET_ACCESS_KEY", "<secret access key>")?,
@@ -48,10 +52,14 @@ impl Manager {
             .identity_cache(IdentityCache::no_cache())
             .use_fips(flag("AWS_USE_FIPS_ENDPOINT"))
             .use_dual_stack(flag("AWS_USE_DUALSTACK_ENDPOINT"))
-            .retry_config(RetryConfig::standard().with_max_attempts(2).with_initial_backoff(Duration::from_millis(50)))
+            .retry_config(
+                RetryConfig::standard().with_max_attempts(2).with_initial_backoff(Duration::from_millis(50)),
+            )
             .http_client(http_client_fn(move |_, _| connector.clone()));
         if !flag("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS") {
-            config.set_endpoint_url(env.get("AWS_ENDPOINT_URL_SECRETS_MANAGER").or_else(|| env.get("AWS_ENDPOINT_URL")));
+            config.set_endpoint_url(
+                env.get("AWS_ENDPOINT_URL_SECRETS_MANAGER").or_else(|| env.get("AWS_ENDPOINT_URL")),
+            );
         }
         Ok(Self(aws_sdk_secretsmanager::Client::from_conf(config.build())))
     }
@@ -59,12 +67,19 @@ impl Manager {
     pub async fn read(&self, id: &str) -> Result<SecretString, SecretError> {
         let read = tokio::time::timeout(GIVE_UP_AFTER, self.0.get_secret_value().secret_id(id).send());
         match read.await.map_err(|_| SecretError::Unreachable)? {
-            Ok(secret) => secret.secret_string.map(SecretString::from).ok_or(SecretError::Malformed("it is binary. Store it with --secret-string")),
+            Ok(secret) => secret
+                .secret_string
+                .map(SecretString::from)
+                .ok_or(SecretError::Malformed("it is binary. Store it with --secret-string")),
             Err(error) => {
-                let refused = error.raw_response().is_some_and(|raw| raw.status().is_client_error() && raw.status().as_u16() != 429);
+                let refused = error
+                    .raw_response()
+                    .is_some_and(|raw| raw.status().is_client_error() && raw.status().as_u16() != 429);
                 Err(match error.code() {
                     // A secret that is scheduled for deletion answers InvalidRequestException.
-                    Some("ResourceNotFoundException" | "InvalidRequestException" | "ValidationException") => SecretError::Missing,
+                    Some("ResourceNotFoundException" | "InvalidRequestException" | "ValidationException") => {
+                        SecretError::Missing
+                    }
                     Some("ThrottlingException") => SecretError::Unreachable,
                     _ if refused => SecretError::Denied,
                     _ => SecretError::Unreachable,

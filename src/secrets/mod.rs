@@ -22,11 +22,17 @@ const PAUSE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SecretError {
-    #[error("Secrets Manager did not answer. In a VPC, the function needs a NAT gateway or a Secrets Manager endpoint")]
+    #[error(
+        "Secrets Manager did not answer. In a VPC, the function needs a NAT gateway or a Secrets Manager endpoint"
+    )]
     Unreachable,
-    #[error("Secrets Manager denied access. The role needs secretsmanager:GetSecretValue on the secret, and kms:Decrypt on a customer-managed key")]
+    #[error(
+        "Secrets Manager denied access. The role needs secretsmanager:GetSecretValue on the secret, and kms:Decrypt on a customer-managed key"
+    )]
     Denied,
-    #[error("Secrets Manager has no such secret, or it is deleted. Check its name and that it is in the function's region")]
+    #[error(
+        "Secrets Manager has no such secret, or it is deleted. Check its name and that it is in the function's region"
+    )]
     Missing,
     #[error("{0}")]
     Malformed(&'static str),
@@ -49,7 +55,9 @@ impl<T: SecretValue> Secret<T> {
     /// `manager` is called only for a stored secret, so plain values need no AWS settings.
     pub fn new<E>(source: &SecretSource, manager: impl FnOnce() -> Result<Manager, E>) -> Result<Self, E> {
         Ok(Self(match source {
-            SecretSource::Plain(text) => Source::Plain(T::parse(text.expose_secret()).inspect_err(log_failure::<T>).map(Arc::new)),
+            SecretSource::Plain(text) => {
+                Source::Plain(T::parse(text.expose_secret()).inspect_err(log_failure::<T>).map(Arc::new))
+            }
             SecretSource::Stored(id) => Source::Stored {
                 manager: manager()?,
                 id: id.clone(),

@@ -15,7 +15,8 @@ pub trait SecretValue: Sized {
 
 /// The words in a secret, which is bare text or the JSON object that the AWS console saves.
 fn words(text: &str) -> Result<Vec<SecretString>, SecretError> {
-    const BAD_JSON: SecretError = Malformed("it starts like JSON but is not an object of strings. Store the bare value");
+    const BAD_JSON: SecretError =
+        Malformed("it starts like JSON but is not an object of strings. Store the bare value");
     let split = |text: &str| items(text).map(SecretString::from).collect::<Vec<_>>();
     let text = text.trim_start_matches('\u{feff}').trim();
     let words = if text.starts_with(['{', '[', '"']) {
@@ -26,7 +27,9 @@ fn words(text: &str) -> Result<Vec<SecretString>, SecretError> {
         split(text)
     };
     let printable = words.iter().all(|word| word.expose_secret().chars().all(|c| c.is_ascii_graphic()));
-    printable.then_some(words).ok_or(Malformed("it holds a character outside printable ASCII. Copy and store it again"))
+    printable
+        .then_some(words)
+        .ok_or(Malformed("it holds a character outside printable ASCII. Copy and store it again"))
 }
 
 #[derive(Debug)]
@@ -42,7 +45,9 @@ impl SecretValue for ApiKey {
     const NAME: &'static str = "Backlog API key";
 
     fn parse(text: &str) -> Result<Self, SecretError> {
-        let [key] = words(text)?.try_into().map_err(|_| Malformed("it must hold exactly one key, as bare text or a one-pair JSON object"))?;
+        let [key] = words(text)?
+            .try_into()
+            .map_err(|_| Malformed("it must hold exactly one key, as bare text or a one-pair JSON object"))?;
         Ok(Self(key))
     }
 }
@@ -67,7 +72,10 @@ impl SecretValue for Tokens {
 
     fn parse(text: &str) -> Result<Self, SecretError> {
         let tokens = words(text)?;
-        let valid = (1..=2).contains(&tokens.len()) && tokens.iter().all(|token| token.expose_secret().len() >= 16);
-        valid.then_some(Self(tokens)).ok_or(Malformed("it must hold one or two tokens, each of at least 16 characters"))
+        let valid =
+            (1..=2).contains(&tokens.len()) && tokens.iter().all(|token| token.expose_secret().len() >= 16);
+        valid
+            .then_some(Self(tokens))
+            .ok_or(Malformed("it must hold one or two tokens, each of at least 16 characters"))
     }
 }

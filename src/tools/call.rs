@@ -27,7 +27,9 @@ pub enum Failure {
     Advised(backlog::Error, &'static str),
     #[error(transparent)]
     Cursor(#[from] BadCursor),
-    #[error("The tool hit a bug in backlog-mcp; the server's log says where. If it was a write, check whether it was applied.")]
+    #[error(
+        "The tool hit a bug in backlog-mcp; the server's log says where. If it was a write, check whether it was applied."
+    )]
     Panicked,
 }
 

@@ -38,14 +38,31 @@ impl Catalogue {
         }
         // A misspelt name would leave on the very tool that was meant to be off.
         let prefix = config.prefix.to_ascii_lowercase();
-        let named = |name: &String| tools.iter().map(|tool| tool.name).find(|tool| tool == name || name.strip_prefix(&prefix) == Some(tool));
-        let disabled = config.disabled_tools.iter().map(named).collect::<Option<_>>().ok_or_else(|| BadSetting {
-            name: "DISABLE_TOOLS",
-            problem: "names a tool that does not exist; docs/tools.md lists them".into(),
-            example: "get_users,get_space_activities",
-        })?;
-        let toolsets = if config.toolsets.iter().any(|name| name == "all") { Vec::new() } else { config.toolsets.clone() };
-        Ok(Self { tools, access: config.access, toolsets, disabled, prefix: config.prefix.clone(), listings: Default::default() })
+        let named = |name: &String| {
+            tools
+                .iter()
+                .map(|tool| tool.name)
+                .find(|tool| tool == name || name.strip_prefix(&prefix) == Some(tool))
+        };
+        let disabled =
+            config.disabled_tools.iter().map(named).collect::<Option<_>>().ok_or_else(|| BadSetting {
+                name: "DISABLE_TOOLS",
+                problem: "names a tool that does not exist; docs/tools.md lists them".into(),
+                example: "get_users,get_space_activities",
+            })?;
+        let toolsets = if config.toolsets.iter().any(|name| name == "all") {
+            Vec::new()
+        } else {
+            config.toolsets.clone()
+        };
+        Ok(Self {
+            tools,
+            access: config.access,
+            toolsets,
+            disabled,
+            prefix: config.prefix.clone(),
+            listings: Default::default(),
+        })
     }
 
     pub fn prefix(&self) -> &str {
@@ -60,7 +77,10 @@ impl Catalogue {
 
     pub fn offers(&self, tool: &Tool, fence: &Fence) -> Result<(), Failure> {
         if tool.access > self.access {
-            Err(Failure::Withheld(format!("it needs BACKLOG_ACCESS={}, and this server has {}", tool.access, self.access)))
+            Err(Failure::Withheld(format!(
+                "it needs BACKLOG_ACCESS={}, and this server has {}",
+                tool.access, self.access
+            )))
         } else if !self.toolsets.is_empty() && !self.toolsets.iter().any(|name| name == tool.toolset) {
             Err(Failure::Withheld(format!("ENABLE_TOOLSETS leaves out {}", tool.toolset)))
         } else if self.disabled.contains(&tool.name) {

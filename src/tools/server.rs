@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -63,30 +63,53 @@ impl Server {
         Self { catalogue: catalogue.into(), backlog, show, max_tokens: config.max_tokens }
     }
 
-    async fn run(&self, tool: &Tool, session: &Session, arguments: Map<String, Value>) -> Result<Rendered, Failure> {
+    async fn run(
+        &self,
+        tool: &Tool,
+        session: &Session,
+        arguments: Map<String, Value>,
+    ) -> Result<Rendered, Failure> {
         self.catalogue.offers(tool, session.fence())?;
         let mut arguments = tool.clean(arguments)?;
         let cursor = arguments.shift_remove("cursor");
-        let cursor: Cursor = cursor.as_ref().and_then(Value::as_str).map(str::parse).transpose()?.unwrap_or_default();
-        let call = Call { backlog: session.clone(), show: self.show.clone(), max_tokens: self.max_tokens, cursor: cursor.clone() };
+        let cursor: Cursor =
+            cursor.as_ref().and_then(Value::as_str).map(str::parse).transpose()?.unwrap_or_default();
+        let call = Call {
+            backlog: session.clone(),
+            show: self.show.clone(),
+            max_tokens: self.max_tokens,
+            cursor: cursor.clone(),
+        };
         let reading = Reading { max_tokens: self.max_tokens, cursor: tool.only_reads().then_some(&cursor) };
         Ok(tool.run(call, arguments).await?.render(&reading)?)
     }
 
     /// `rmcp` runs a handler in a task of its own and catches nothing, so both guards belong here.
-    async fn answer(&self, tool: &Tool, arguments: Map<String, Value>, narrowing: &Fence, deadline: Instant) -> (CallToolResult, Report) {
+    async fn answer(
+        &self,
+        tool: &Tool,
+        arguments: Map<String, Value>,
+        narrowing: &Fence,
+        deadline: Instant,
+    ) -> (CallToolResult, Report) {
         let session = self.backlog.session(narrowing, deadline - WRAP_UP);
-        let result = match timeout_at(deadline, AssertUnwindSafe(self.run(tool, &session, arguments)).catch_unwind()).await {
-            Ok(result) => result.unwrap_or(Err(Failure::Panicked)),
-            Err(_) if tool.only_reads() => Err(Error::TimedOut.into()),
-            Err(_) => Err(Error::MayHaveApplied(Error::TimedOut.into()).into()),
-        };
+        let result =
+            match timeout_at(deadline, AssertUnwindSafe(self.run(tool, &session, arguments)).catch_unwind())
+                .await
+            {
+                Ok(result) => result.unwrap_or(Err(Failure::Panicked)),
+                Err(_) if tool.only_reads() => Err(Error::TimedOut.into()),
+                Err(_) => Err(Error::MayHaveApplied(Error::TimedOut.into()).into()),
+            };
         let report = Report { tool: Some(tool.name), outcome: "ok", usage: session.usage(), issues: None };
         match result {
             Ok(Rendered { json, note, image, issues }) => {
                 let image = image.map(|(base64, media_type)| ContentBlock::image(base64, media_type));
                 let content = [Some(ContentBlock::text(json)), note.map(ContentBlock::text), image];
-                (CallToolResult::success(content.into_iter().flatten().collect()), Report { issues, ..report })
+                (
+                    CallToolResult::success(content.into_iter().flatten().collect()),
+                    Report { issues, ..report },
+                )
             }
             Err(failure) => {
                 let message = ContentBlock::text(prefix_within(&failure.to_string(), self.max_tokens));
@@ -109,24 +132,43 @@ impl ServerHandler for Server {
             ))
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
-        let fence = self.backlog.fence().narrowed(Scope::of(&context).as_ref().map_or(&Fence::Open, |scope| &scope.narrowing));
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let fence = self
+            .backlog
+            .fence()
+            .narrowed(Scope::of(&context).as_ref().map_or(&Fence::Open, |scope| &scope.narrowing));
         let mut listing = ListToolsResult::with_all_items(self.catalogue.listing(&fence).to_vec());
         listing.ttl_ms = Some(LISTING_TTL_MS);
         listing.cache_scope = Some(CacheScope::Private);
         Ok(listing)
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         let tool = self.catalogue.find(&request.name);
-        let tool = tool.ok_or_else(|| ErrorData::invalid_params("No tool has this name. tools/list shows the tools.", None))?;
+        let tool = tool.ok_or_else(|| {
+            ErrorData::invalid_params("No tool has this name. tools/list shows the tools.", None)
+        })?;
         let arguments = request.arguments.unwrap_or_default();
         let Some(scope) = Scope::of(&context) else {
             // Over stdio there is no gateway to set the deadline or write the log line.
             let started = Instant::now();
             let (result, report) = self.answer(tool, arguments, &Fence::Open, started + Scope::LONGEST).await;
             let duration_ms = started.elapsed().as_millis() as u64;
-            tracing::info!(tool = tool.name, outcome = report.outcome, duration_ms, backlog_requests = report.usage.requests, "call");
+            tracing::info!(
+                tool = tool.name,
+                outcome = report.outcome,
+                duration_ms,
+                backlog_requests = report.usage.requests,
+                "call"
+            );
             return Ok(result.into());
         };
         let (result, report) = self.answer(tool, arguments, &scope.narrowing, scope.deadline).await;

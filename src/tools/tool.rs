@@ -54,7 +54,9 @@ impl Tool {
             idempotent: false,
             schema: OnceLock::new(),
             make_schema: schema::of::<A>,
-            handler: Box::new(move |call, arguments| Ok(Box::pin(run(call, serde_json::from_value(arguments)?)))),
+            handler: Box::new(move |call, arguments| {
+                Ok(Box::pin(run(call, serde_json::from_value(arguments)?)))
+            }),
         }
     }
 
@@ -102,8 +104,12 @@ impl Tool {
             Effect::Reads => annotations,
             effect => annotations.destructive(effect == Effect::Changes).idempotent(self.idempotent),
         };
-        rmcp::model::Tool::new(format!("{prefix}{}", self.name), self.description, schema::listed(self.schema()))
-            .with_annotations(annotations)
+        rmcp::model::Tool::new(
+            format!("{prefix}{}", self.name),
+            self.description,
+            schema::listed(self.schema()),
+        )
+        .with_annotations(annotations)
     }
 
     pub(super) fn clean(&self, arguments: Map<String, Value>) -> Result<Map<String, Value>, Failure> {
@@ -111,6 +117,8 @@ impl Tool {
     }
 
     pub(super) async fn run(&self, call: Call, clean_arguments: Map<String, Value>) -> Outcome {
-        (self.handler)(call, clean_arguments.into()).map_err(|error| Failure::Invalid(error.to_string()))?.await
+        (self.handler)(call, clean_arguments.into())
+            .map_err(|error| Failure::Invalid(error.to_string()))?
+            .await
     }
 }

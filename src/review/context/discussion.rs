@@ -22,7 +22,15 @@ pub(super) struct Discussion<'a> {
 
 impl<'a> Discussion<'a> {
     pub fn new(issue: &'a Issue, max_tokens: usize) -> Self {
-        Self { issue, newest_first: Vec::new(), handed_out: 0, oldest_id: None, tokens_left: max_tokens, complete: false, failure: None }
+        Self {
+            issue,
+            newest_first: Vec::new(),
+            handed_out: 0,
+            oldest_id: None,
+            tokens_left: max_tokens,
+            complete: false,
+            failure: None,
+        }
     }
 
     pub fn wants_more(&self) -> bool {
@@ -42,8 +50,14 @@ impl<'a> Discussion<'a> {
             };
             // Sources disagree on whether `maxId` is inclusive.
             let is_new = |comment: &Value| self.oldest_id.is_none_or(|id| comment["id"] != id);
-            for comment in page.rows.into_iter().filter(|comment| is_new(comment) && !text(comment, "content").trim().is_empty()) {
-                self.tokens_left = self.tokens_left.saturating_sub(estimate(text(&comment, "content")).min(self.tokens_left / 2 + 1));
+            for comment in page
+                .rows
+                .into_iter()
+                .filter(|comment| is_new(comment) && !text(comment, "content").trim().is_empty())
+            {
+                self.tokens_left = self
+                    .tokens_left
+                    .saturating_sub(estimate(text(&comment, "content")).min(self.tokens_left / 2 + 1));
                 self.newest_first.push(comment);
             }
             self.complete = page.received < PAGE;
@@ -66,6 +80,8 @@ impl<'a> Discussion<'a> {
             notes.push(format!("Older comments of {key}: get_issue_comments with maxId={id}."));
         }
         let in_order = self.newest_first.into_iter().rev();
-        in_order.map(|comment| show.thing_with_only(comment, &["id", "content", "createdUser", "created"])).collect()
+        in_order
+            .map(|comment| show.thing_with_only(comment, &["id", "content", "createdUser", "created"]))
+            .collect()
     }
 }

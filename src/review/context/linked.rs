@@ -39,7 +39,15 @@ pub(super) struct Linked<'a> {
 
 impl<'a> Linked<'a> {
     pub fn new(session: &'a Session, issue: &'a Issue) -> Self {
-        Self { session, issue, known: Vec::new(), waiting: VecDeque::new(), wikis: HashMap::new(), texts: Vec::new(), failures: Vec::new() }
+        Self {
+            session,
+            issue,
+            known: Vec::new(),
+            waiting: VecDeque::new(),
+            wikis: HashMap::new(),
+            texts: Vec::new(),
+            failures: Vec::new(),
+        }
     }
 
     pub fn collect<'t>(&mut self, texts: impl Iterator<Item = &'t str>) {
@@ -60,7 +68,9 @@ impl<'a> Linked<'a> {
     pub async fn read(&mut self, skip: bool) {
         while !skip && self.requests_needed() > 0 && self.session.requests_left() > 0 {
             let mut batch = Vec::new();
-            while let Some(link) = (self.texts.len() + batch.len() < MAX_READ).then(|| self.waiting.pop_front()).flatten() {
+            while let Some(link) =
+                (self.texts.len() + batch.len() < MAX_READ).then(|| self.waiting.pop_front()).flatten()
+            {
                 match self.by_id(link).await {
                     Ok(link) => batch.extend(link),
                     Err(error) => self.failures.push(error),
@@ -87,11 +97,18 @@ impl<'a> Linked<'a> {
         let plain = |name: &str| fold(name).to_ascii_lowercase();
         let wanted = plain(&name);
         let is_meant = |page: &&PageName| match wanted.strip_prefix(&plain(&page.name)) {
-            Some(rest) => rest.is_empty() || may_run_on && rest.starts_with(|c| matches!(c, 'ぁ'..='ゖ' | ')' | '.' | ',')),
+            Some(rest) => {
+                rest.is_empty()
+                    || may_run_on && rest.starts_with(|c| matches!(c, 'ぁ'..='ゖ' | ')' | '.' | ','))
+            }
             None => false,
         };
         let pages = self.wikis[&project].as_ref().map_err(Error::clone)?;
-        let page = pages.iter().filter(is_meant).max_by_key(|page| page.name.len()).ok_or(Error::NotFound("wiki page"))?;
+        let page = pages
+            .iter()
+            .filter(is_meant)
+            .max_by_key(|page| page.name.len())
+            .ok_or(Error::NotFound("wiki page"))?;
         let link = Link::Wiki(page.id);
         if self.known.contains(&link) {
             return Ok(None);
@@ -107,7 +124,11 @@ impl<'a> Linked<'a> {
 
     async fn fetch(&self, link: &Link) -> Result<Text> {
         match link {
-            Link::Document(id) => self.session.document(id).await.map(|document| Text::Document(document.data, document.project.key)),
+            Link::Document(id) => self
+                .session
+                .document(id)
+                .await
+                .map(|document| Text::Document(document.data, document.project.key)),
             Link::Wiki(id) => self.session.wiki(*id).await.map(Text::Wiki),
             Link::WikiNamed { .. } => Err(Error::NotFound("wiki page")),
         }
@@ -117,17 +138,29 @@ impl<'a> Linked<'a> {
         let key = &self.issue.key;
         let (absent, faults): (Vec<_>, Vec<_>) = self.failures.iter().partition(|error| error.is_absence());
         if !absent.is_empty() {
-            notes.push(format!("Links in {key} that lead to no available document or wiki page: {}.", absent.len()));
+            notes.push(format!(
+                "Links in {key} that lead to no available document or wiki page: {}.",
+                absent.len()
+            ));
         }
         if let Some(error) = faults.first() {
-            notes.push(format!("Linked documents of {key} that could not be read: {}. {}.", faults.len(), error.brief()));
+            notes.push(format!(
+                "Linked documents of {key} that could not be read: {}. {}.",
+                faults.len(),
+                error.brief()
+            ));
         }
         if !self.waiting.is_empty() {
-            notes.push(format!("Further links in {key}, for get_document or get_wiki: {}.", self.waiting.len()));
+            notes.push(format!(
+                "Further links in {key}, for get_document or get_wiki: {}.",
+                self.waiting.len()
+            ));
         }
         const KEPT: [&str; 6] = ["id", "title", "name", "plain", "content", "updated"];
         let shown = self.texts.into_iter().map(|text| match text {
-            Text::Document(data, project) => show.with_document_url(show.thing_with_only(data, &KEPT), project.as_str()),
+            Text::Document(data, project) => {
+                show.with_document_url(show.thing_with_only(data, &KEPT), project.as_str())
+            }
             Text::Wiki(data) => show.with_wiki_url(show.thing_with_only(data, &KEPT)),
         });
         shown.collect()

@@ -30,7 +30,8 @@ pub fn tools() -> Vec<Tool> {
 
 async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Download>) -> Outcome {
     let issue = which.find(&call).await?;
-    let listed = rows(&issue.data["attachments"]).iter().find(|file| Id::of(&file["id"]) == Some(args.attachment_id));
+    let listed =
+        rows(&issue.data["attachments"]).iter().find(|file| Id::of(&file["id"]) == Some(args.attachment_id));
     let listed = listed.ok_or(Error::NotFound("attachment"))?;
     let file = Attachment {
         id: args.attachment_id.0.get(),

@@ -31,15 +31,27 @@ pub fn tools() -> Vec<Tool> {
                 Ok(args.reply(page, |comment| call.show.thing_with_only(comment, &SHOWN)))
             },
         ),
-        Tool::new("add_issue_comment", "Comments on an issue.", |call, In { which, args }: In<WhichIssue, NewComment>| async move {
-            call.reply(which.resource(&call).await?.at("comments").post(&Params::of(&args)).await?)
-        })
+        Tool::new(
+            "add_issue_comment",
+            "Comments on an issue.",
+            |call, In { which, args }: In<WhichIssue, NewComment>| async move {
+                call.reply(which.resource(&call).await?.at("comments").post(&Params::of(&args)).await?)
+            },
+        )
         .adds(),
         Tool::new(
             "update_issue_comment",
             "Replaces the text of one of your own comments on an issue.",
             |call, In { which, args }: In<WhichIssue, EditedComment>| async move {
-                call.reply(which.resource(&call).await?.at("comments").at(args.comment_id).patch(&Params::of(&args)).await?)
+                call.reply(
+                    which
+                        .resource(&call)
+                        .await?
+                        .at("comments")
+                        .at(args.comment_id)
+                        .patch(&Params::of(&args))
+                        .await?,
+                )
             },
         )
         .changes(),

@@ -86,37 +86,82 @@ struct NewComment {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_git_repositories", "A project's repositories on Backlog Git (not GitHub or GitLab).", |call, which: WhichProject| async move {
-            call.reply(which.find(&call).await?.at("git").at("repositories").list(Params::NONE).await?)
-        }),
+        Tool::new(
+            "get_git_repositories",
+            "A project's repositories on Backlog Git (not GitHub or GitLab).",
+            |call, which: WhichProject| async move {
+                call.reply(which.find(&call).await?.at("git").at("repositories").list(Params::NONE).await?)
+            },
+        ),
         Tool::new("get_git_repository", "One Backlog Git repository.", |call, which: WhichRepo| async move {
             call.reply(which.find(&call).await?.resource.get(Params::NONE).await?)
         }),
-        Tool::new("get_pull_requests", "Lists Backlog Git pull requests.", |call, In { which, args }: In<WhichRepo, In<Filters, ByOffset>>| async move {
-            let repo = which.find(&call).await?;
-            let page = repo.resource.at("pullRequests").page(&Params::of(&args.which).and(&args.args)).await?;
-            Ok(args.args.reply(page, |pull| with_url(&call, &repo, call.show.row(pull, "description"))))
-        }),
-        Tool::new("get_pull_requests_count", "Counts Backlog Git pull requests.", |call, In { which, args }: In<WhichRepo, Filters>| async move {
-            call.reply(which.find(&call).await?.resource.at("pullRequests").at("count").get(&Params::of(&args)).await?)
-        }),
-        Tool::new("get_pull_request", "One Backlog Git pull request, without its diff.", |call, which: WhichPull| async move {
-            let (repo, pull) = which.find(&call).await?;
-            reply(&call, &repo, pull.get(Params::NONE).await?)
-        }),
-        Tool::new("get_pull_request_comments", "A Backlog Git pull request's comments, newest first.", |call, In { which, args }: In<WhichPull, ById>| async move {
-            Ok(args.reply(which.comments(&call).await?.page(&Params::of(&args)).await?, |comment| call.show.thing(comment)))
-        }),
-        Tool::new("add_pull_request", "Opens a Backlog Git pull request.", |call, In { which, args }: In<WhichRepo, NewPull>| async move {
-            let repo = which.find(&call).await?;
-            let params = args.links.with_issue(&call, Params::of(&args)).await?;
-            reply(&call, &repo, repo.resource.at("pullRequests").post(&params).await?)
-        })
+        Tool::new(
+            "get_pull_requests",
+            "Lists Backlog Git pull requests.",
+            |call, In { which, args }: In<WhichRepo, In<Filters, ByOffset>>| async move {
+                let repo = which.find(&call).await?;
+                let page =
+                    repo.resource.at("pullRequests").page(&Params::of(&args.which).and(&args.args)).await?;
+                Ok(args.args.reply(page, |pull| with_url(&call, &repo, call.show.row(pull, "description"))))
+            },
+        ),
+        Tool::new(
+            "get_pull_requests_count",
+            "Counts Backlog Git pull requests.",
+            |call, In { which, args }: In<WhichRepo, Filters>| async move {
+                call.reply(
+                    which
+                        .find(&call)
+                        .await?
+                        .resource
+                        .at("pullRequests")
+                        .at("count")
+                        .get(&Params::of(&args))
+                        .await?,
+                )
+            },
+        ),
+        Tool::new(
+            "get_pull_request",
+            "One Backlog Git pull request, without its diff.",
+            |call, which: WhichPull| async move {
+                let (repo, pull) = which.find(&call).await?;
+                reply(&call, &repo, pull.get(Params::NONE).await?)
+            },
+        ),
+        Tool::new(
+            "get_pull_request_comments",
+            "A Backlog Git pull request's comments, newest first.",
+            |call, In { which, args }: In<WhichPull, ById>| async move {
+                Ok(args.reply(which.comments(&call).await?.page(&Params::of(&args)).await?, |comment| {
+                    call.show.thing(comment)
+                }))
+            },
+        ),
+        Tool::new(
+            "add_pull_request",
+            "Opens a Backlog Git pull request.",
+            |call, In { which, args }: In<WhichRepo, NewPull>| async move {
+                let repo = which.find(&call).await?;
+                let params = args.links.with_issue(&call, Params::of(&args)).await?;
+                reply(&call, &repo, repo.resource.at("pullRequests").post(&params).await?)
+            },
+        )
         .adds(),
-        Tool::new("update_pull_request", "Changes the given fields of a Backlog Git pull request.", update_pull_request).changes(),
-        Tool::new("add_pull_request_comment", "Comments on a Backlog Git pull request.", |call, In { which, args }: In<WhichPull, NewComment>| async move {
-            call.reply(which.comments(&call).await?.post(&Params::of(&args)).await?)
-        })
+        Tool::new(
+            "update_pull_request",
+            "Changes the given fields of a Backlog Git pull request.",
+            update_pull_request,
+        )
+        .changes(),
+        Tool::new(
+            "add_pull_request_comment",
+            "Comments on a Backlog Git pull request.",
+            |call, In { which, args }: In<WhichPull, NewComment>| async move {
+                call.reply(which.comments(&call).await?.post(&Params::of(&args)).await?)
+            },
+        )
         .adds(),
         Tool::new(
             "update_pull_request_comment",
@@ -131,7 +176,9 @@ pub fn tools() -> Vec<Tool> {
 
 async fn update_pull_request(call: Call, In { which, args }: In<WhichPull, EditedPull>) -> Outcome {
     if args.status_id.is_some() {
-        return Err(Failure::invalid("statusId is not a documented Backlog parameter. A pull request is merged or closed on its web page"));
+        return Err(Failure::invalid(
+            "statusId is not a documented Backlog parameter. A pull request is merged or closed on its web page",
+        ));
     }
     let params = changing(args.links.with_issue(&call, Params::of(&args)).await?)?;
     let (repo, pull) = which.find(&call).await?;
@@ -144,6 +191,8 @@ fn reply(call: &Call, repo: &Repo, pull: Value) -> Outcome {
 
 fn with_url(call: &Call, repo: &Repo, pull: Value) -> Value {
     let number = pull["number"].to_string();
-    let url = repo.names.as_ref().map(|(project, name)| call.show.url(&["git", project.as_str(), &name.to_string(), "pullRequests", &number]));
+    let url = repo.names.as_ref().map(|(project, name)| {
+        call.show.url(&["git", project.as_str(), &name.to_string(), "pullRequests", &number])
+    });
     call.show.adding(pull, "url", url)
 }

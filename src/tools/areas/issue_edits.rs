@@ -86,27 +86,43 @@ impl Fields {
     }
 
     fn needs_project(&self, named: &[Named<'_>]) -> bool {
-        named.iter().any(|named| !named.2.is_empty()) || self.custom_fields.iter().flatten().any(Setting::needs_definition)
+        named.iter().any(|named| !named.2.is_empty())
+            || self.custom_fields.iter().flatten().any(Setting::needs_definition)
     }
 
-    async fn add_to(&self, call: &Call, params: Params, named: Vec<Named<'_>>, project: Option<&Project>) -> Result<Params, Failure> {
+    async fn add_to(
+        &self,
+        call: &Call,
+        params: Params,
+        named: Vec<Named<'_>>,
+        project: Option<&Project>,
+    ) -> Result<Params, Failure> {
         let mut params = params.and(&self.direct);
         let projects = Vec::from_iter(project.cloned());
         for (parameter, kind, given) in named {
             let argument = parameter.trim_end_matches("[]").trim_end_matches("Id");
             for name in given {
-                let id = names::ids(call, &projects, kind, argument, &name.0).await?.pop().unwrap_or_default().to_string();
+                let id = names::ids(call, &projects, kind, argument, &name.0)
+                    .await?
+                    .pop()
+                    .unwrap_or_default()
+                    .to_string();
                 if params.values(parameter).any(|known| known == id) {
                     continue;
                 }
                 if params.has(parameter) && !parameter.ends_with("[]") {
-                    return Err(Failure::invalid(format!("{parameter} and {argument} disagree: that name has the id {id}. Give one of them")));
+                    return Err(Failure::invalid(format!(
+                        "{parameter} and {argument} disagree: that name has the id {id}. Give one of them"
+                    )));
                 }
                 params.push(parameter, id);
             }
         }
         if self.parent_issue_id.is_some() || self.parent_issue_key.is_some() {
-            params.push("parentIssueId", WhichIssue::other(call, "parentIssue", self.parent_issue_id, &self.parent_issue_key).await?);
+            params.push(
+                "parentIssueId",
+                WhichIssue::other(call, "parentIssue", self.parent_issue_id, &self.parent_issue_key).await?,
+            );
         }
         for setting in self.custom_fields.as_deref().unwrap_or_default() {
             setting.add_to(&mut params, project).await?;
@@ -121,7 +137,9 @@ impl Fields {
             ("versionId[]", &self.direct.version_id, &self.version),
             ("milestoneId[]", &self.direct.milestone_id, &self.milestone),
         ];
-        let emptied = lists.into_iter().filter(|(_, ids, names)| ids.as_ref().is_some_and(Vec::is_empty) || names.as_ref().is_some_and(Vec::is_empty));
+        let emptied = lists.into_iter().filter(|(_, ids, names)| {
+            ids.as_ref().is_some_and(Vec::is_empty) || names.as_ref().is_some_and(Vec::is_empty)
+        });
         emptied.map(|list| list.0).collect()
     }
 }
@@ -140,7 +158,10 @@ async fn add_issue(call: Call, In { which, args }: In<WhichProject, NewIssue>) -
     if !params.has("issueTypeId") {
         let types = [project.at("issueTypes").remembered().await?];
         let task = names::choose(&types, false, "issueType", "Task").ok().and_then(|mut ids| ids.pop());
-        params.push_json("issueTypeId", task.as_ref().or(types[0].first().map(|first| &first["id"])).unwrap_or_default());
+        params.push_json(
+            "issueTypeId",
+            task.as_ref().or(types[0].first().map(|first| &first["id"])).unwrap_or_default(),
+        );
     }
     if !params.has("priorityId") {
         params.push("priorityId", DEFAULT_PRIORITY);
@@ -202,7 +223,10 @@ struct Update {
 
 async fn update_issue(call: Call, In { which, args }: In<WhichIssue, Update>) -> Outcome {
     let mut named = args.fields.named();
-    named.extend([("statusId", Kind::Status, args.status.as_slice()), ("resolutionId", Kind::Resolution, args.resolution.as_slice())]);
+    named.extend([
+        ("statusId", Kind::Status, args.status.as_slice()),
+        ("resolutionId", Kind::Resolution, args.resolution.as_slice()),
+    ]);
     let (resource, project) = if args.fields.needs_project(&named) {
         let issue = which.find(&call).await?;
         (issue.resource, Some(issue.project))

@@ -62,19 +62,30 @@ async fn get_review_context(call: Call, In { which, args }: In<InProjects, PullR
         return Ok(in_full(&call, named.found).await.noting(named.notes));
     }
     let search = call.backlog.search(&projects).await?;
-    let likeliest = find_issues(&call.backlog, &call.show, &search, named, (&words, &Filter::default(), LIKELIEST)).await?;
-    let guess = "These are guesses from its words, and none may be the right one; get_issue reads one in full.";
-    let notes = ["The pull request names no available issue."].into_iter().chain((!likeliest.found.is_empty()).then_some(guess));
+    let likeliest =
+        find_issues(&call.backlog, &call.show, &search, named, (&words, &Filter::default(), LIKELIEST))
+            .await?;
+    let guess =
+        "These are guesses from its words, and none may be the right one; get_issue reads one in full.";
+    let notes = ["The pull request names no available issue."]
+        .into_iter()
+        .chain((!likeliest.found.is_empty()).then_some(guess));
     Ok(Reply::new(likeliest.found).noting(notes).noting(likeliest.notes))
 }
 
 async fn in_full(call: &Call, issues: Vec<(Issue, bool)>) -> Reply {
     let keys: Vec<_> = issues.iter().map(|(issue, _)| issue.key.clone()).collect();
     let doubtful = issues.iter().filter(|(_, certain)| !certain);
-    let mut notes: Vec<_> = doubtful.map(|(issue, _)| format!("{} was written without its hyphen; check that it is meant.", issue.key)).collect();
+    let mut notes: Vec<_> = doubtful
+        .map(|(issue, _)| format!("{} was written without its hyphen; check that it is meant.", issue.key))
+        .collect();
     let share = call.max_tokens / issues.len();
     let mut found = Vec::new();
-    for whole in join_all(issues.into_iter().map(|(issue, _)| issue_in_context(&call.backlog, &call.show, issue, share))).await {
+    for whole in join_all(
+        issues.into_iter().map(|(issue, _)| issue_in_context(&call.backlog, &call.show, issue, share)),
+    )
+    .await
+    {
         found.push(whole.found);
         notes.extend(whole.notes);
     }

@@ -21,7 +21,19 @@ type Area = fn() -> Vec<Tool>;
 
 /// The toolsets are Nulab's. A reviewer's tools come first, where a model and a person look first.
 pub const TOOLSETS: [(&str, &[Area]); 7] = [
-    ("issue", &[issues::tools, issue_search::tools, comments::tools, attachments::tools, related::tools, issue_edits::tools, labels::tools, watches::tools]),
+    (
+        "issue",
+        &[
+            issues::tools,
+            issue_search::tools,
+            comments::tools,
+            attachments::tools,
+            related::tools,
+            issue_edits::tools,
+            labels::tools,
+            watches::tools,
+        ],
+    ),
     ("document", &[documents::tools]),
     ("wiki", &[wiki::tools]),
     ("project", &[projects::tools]),
@@ -44,6 +56,10 @@ mod prelude {
 
     /// Backlog answers an update that changes nothing with an error that does not say so.
     pub fn changing(params: Params) -> Result<Params, Failure> {
-        if params.is_empty() { Err(Failure::invalid("give at least one field to change")) } else { Ok(params) }
+        if params.is_empty() {
+            Err(Failure::invalid("give at least one field to change"))
+        } else {
+            Ok(params)
+        }
     }
 }

@@ -50,30 +50,49 @@ struct EditedProject {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_project_list", "The available projects and their keys.", |call, args: Listing| async move {
-            let projects = call.backlog.project_rows(&Params::of(&args)).await?;
-            if projects.is_empty() && !call.backlog.fence().is_open() && Params::of(&args).is_empty() {
-                return Ok(Reply::new(projects).noting([Error::NoProjects.to_string()]));
-            }
-            Ok(Reply::new(projects.into_iter().map(|project| call.show.thing_with_only(project, &LISTED)).collect::<Value>()))
-        }),
+        Tool::new(
+            "get_project_list",
+            "The available projects and their keys.",
+            |call, args: Listing| async move {
+                let projects = call.backlog.project_rows(&Params::of(&args)).await?;
+                if projects.is_empty() && !call.backlog.fence().is_open() && Params::of(&args).is_empty() {
+                    return Ok(Reply::new(projects).noting([Error::NoProjects.to_string()]));
+                }
+                Ok(Reply::new(
+                    projects
+                        .into_iter()
+                        .map(|project| call.show.thing_with_only(project, &LISTED))
+                        .collect::<Value>(),
+                ))
+            },
+        ),
         Tool::new("get_project", "A project's settings.", |call, which: WhichProject| async move {
             call.reply(which.find(&call).await?.resource().get(Params::NONE).await?)
         }),
         Tool::new("get_project_users", "A project's members.", |call, which: WhichProject| async move {
-            Ok(Reply::new(call.show.users(which.find(&call).await?.at("users").list(Params::NONE).await?.into())))
+            Ok(Reply::new(
+                call.show.users(which.find(&call).await?.at("users").list(Params::NONE).await?.into()),
+            ))
         }),
-        Tool::new("get_statuses", "A project's statuses, custom ones included.", |call, which| labels::list(call, which, "statuses")),
+        Tool::new("get_statuses", "A project's statuses, custom ones included.", |call, which| {
+            labels::list(call, which, "statuses")
+        }),
         Tool::new("add_project", "Adds a project.", |call, args: NewProject| async move {
             call.reply(call.backlog.unfenced("projects")?.post(&Params::of(&args)).await?)
         })
         .adds()
         .needs_full_access()
         .unfenced(),
-        Tool::new("update_project", "Changes a project's name or settings, or archives it.", update_project).changes().needs_full_access(),
-        Tool::new("delete_project", "Deletes a project and everything in it for good.", |call, which: WhichProject| async move {
-            call.reply(which.find(&call).await?.resource().delete().await?)
-        })
+        Tool::new("update_project", "Changes a project's name or settings, or archives it.", update_project)
+            .changes()
+            .needs_full_access(),
+        Tool::new(
+            "delete_project",
+            "Deletes a project and everything in it for good.",
+            |call, which: WhichProject| async move {
+                call.reply(which.find(&call).await?.resource().delete().await?)
+            },
+        )
         .changes()
         .needs_full_access(),
     ]

@@ -19,19 +19,44 @@ struct Related {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_related_issues", "The issues linked to an issue.", |call, which: WhichIssue| async move {
-            let related = which.resource(&call).await?.at("relatedIssues").list(Params::NONE).await?;
-            Ok(Reply::new(related.into_iter().map(|issue| call.show.issue_row(issue, None)).collect::<Value>()))
-        }),
-        Tool::new("add_related_issue", "Links an issue to a target issue.", |call, In { which, args }: In<WhichIssue, Target>| async move {
-            let target = WhichIssue::other(&call, "targetIssue", args.target_issue_id, &args.target_issue_key).await?;
-            call.reply(which.resource(&call).await?.at("relatedIssues").post(&Params::default().with("targetIssueId", target)).await?)
-        })
+        Tool::new(
+            "get_related_issues",
+            "The issues linked to an issue.",
+            |call, which: WhichIssue| async move {
+                let related = which.resource(&call).await?.at("relatedIssues").list(Params::NONE).await?;
+                Ok(Reply::new(
+                    related.into_iter().map(|issue| call.show.issue_row(issue, None)).collect::<Value>(),
+                ))
+            },
+        ),
+        Tool::new(
+            "add_related_issue",
+            "Links an issue to a target issue.",
+            |call, In { which, args }: In<WhichIssue, Target>| async move {
+                let target =
+                    WhichIssue::other(&call, "targetIssue", args.target_issue_id, &args.target_issue_key)
+                        .await?;
+                call.reply(
+                    which
+                        .resource(&call)
+                        .await?
+                        .at("relatedIssues")
+                        .post(&Params::default().with("targetIssueId", target))
+                        .await?,
+                )
+            },
+        )
         .adds(),
-        Tool::new("remove_related_issue", "Removes the link between two issues.", |call, In { which, args }: In<WhichIssue, Related>| async move {
-            let related = WhichIssue::other(&call, "relatedIssue", args.related_issue_id, &args.related_issue_key).await?;
-            call.reply(which.resource(&call).await?.at("relatedIssues").at(related).delete().await?)
-        })
+        Tool::new(
+            "remove_related_issue",
+            "Removes the link between two issues.",
+            |call, In { which, args }: In<WhichIssue, Related>| async move {
+                let related =
+                    WhichIssue::other(&call, "relatedIssue", args.related_issue_id, &args.related_issue_key)
+                        .await?;
+                call.reply(which.resource(&call).await?.at("relatedIssues").at(related).delete().await?)
+            },
+        )
         .changes(),
     ]
 }

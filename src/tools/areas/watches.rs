@@ -25,22 +25,46 @@ struct Note {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_watching_list_items", "The issues that a user watches.", |call, In { which, args }: In<WhichUser, ByOffset>| async move {
-            let page = call.backlog.feed(Feed::Watches(which.user_id), &Params::of(&args)).await?;
-            Ok(args.reply(page, |watch| call.show.thing(watch)))
-        }),
-        Tool::new("get_watching_list_count", "Counts a user's watches.", |call, which: WhichUser| async move {
-            call.reply(call.backlog.unfenced("users")?.at(which.user_id).at("watchings").at("count").get(Params::NONE).await?)
-        })
+        Tool::new(
+            "get_watching_list_items",
+            "The issues that a user watches.",
+            |call, In { which, args }: In<WhichUser, ByOffset>| async move {
+                let page = call.backlog.feed(Feed::Watches(which.user_id), &Params::of(&args)).await?;
+                Ok(args.reply(page, |watch| call.show.thing(watch)))
+            },
+        ),
+        Tool::new(
+            "get_watching_list_count",
+            "Counts a user's watches.",
+            |call, which: WhichUser| async move {
+                call.reply(
+                    call.backlog
+                        .unfenced("users")?
+                        .at(which.user_id)
+                        .at("watchings")
+                        .at("count")
+                        .get(Params::NONE)
+                        .await?,
+                )
+            },
+        )
         .unfenced(),
         Tool::new("add_watching", "Watches an issue.", |call, args: NewWatch| async move {
             let issue: IssueRef = args.issue_id_or_key.parse().map_err(Failure::invalid)?;
-            call.reply(call.backlog.add_watch(&issue, Params::default().with("note", args.note.unwrap_or_default())).await?)
+            call.reply(
+                call.backlog
+                    .add_watch(&issue, Params::default().with("note", args.note.unwrap_or_default()))
+                    .await?,
+            )
         })
         .adds(),
-        Tool::new("update_watching", "Replaces a watch's note.", |call, In { which, args }: In<WhichWatch, Note>| async move {
-            call.reply(call.backlog.watch(which.watch_id).await?.patch(&Params::of(&args)).await?)
-        })
+        Tool::new(
+            "update_watching",
+            "Replaces a watch's note.",
+            |call, In { which, args }: In<WhichWatch, Note>| async move {
+                call.reply(call.backlog.watch(which.watch_id).await?.patch(&Params::of(&args)).await?)
+            },
+        )
         .changes(),
         Tool::new("delete_watching", "Stops watching an issue.", |call, which: WhichWatch| async move {
             call.reply(call.backlog.watch(which.watch_id).await?.delete().await?)

@@ -33,19 +33,35 @@ struct EditedPage {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_wiki", "A wiki page's full text.", |call, which: WhichPage| async move { page(&call, call.backlog.wiki(which.wiki_id).await?) }),
-        Tool::new("get_wiki_pages", "Lists a project's wiki pages by name. To search their text, use search_docs.", get_wiki_pages),
-        Tool::new("get_wikis_count", "Counts a project's wiki pages.", |call, which: WhichProject| async move {
-            call.reply(which.find(&call).await?.wiki_count().await?)
+        Tool::new("get_wiki", "A wiki page's full text.", |call, which: WhichPage| async move {
+            page(&call, call.backlog.wiki(which.wiki_id).await?)
         }),
-        Tool::new("add_wiki", "Adds a wiki page to a project.", |call, In { which, args }: In<WhichProject, NewPage>| async move {
-            page(&call, which.find(&call).await?.add_wiki(Params::of(&args)).await?)
-        })
+        Tool::new(
+            "get_wiki_pages",
+            "Lists a project's wiki pages by name. To search their text, use search_docs.",
+            get_wiki_pages,
+        ),
+        Tool::new(
+            "get_wikis_count",
+            "Counts a project's wiki pages.",
+            |call, which: WhichProject| async move { call.reply(which.find(&call).await?.wiki_count().await?) },
+        ),
+        Tool::new(
+            "add_wiki",
+            "Adds a wiki page to a project.",
+            |call, In { which, args }: In<WhichProject, NewPage>| async move {
+                page(&call, which.find(&call).await?.add_wiki(Params::of(&args)).await?)
+            },
+        )
         .adds(),
-        Tool::new("update_wiki", "Replaces a wiki page's name or whole text.", |call, In { which, args }: In<WhichPage, EditedPage>| async move {
-            let params = changing(Params::of(&args))?;
-            page(&call, call.backlog.wiki_resource(which.wiki_id).await?.patch(&params).await?)
-        })
+        Tool::new(
+            "update_wiki",
+            "Replaces a wiki page's name or whole text.",
+            |call, In { which, args }: In<WhichPage, EditedPage>| async move {
+                let params = changing(Params::of(&args))?;
+                page(&call, call.backlog.wiki_resource(which.wiki_id).await?.patch(&params).await?)
+            },
+        )
         .changes(),
     ]
 }
@@ -57,7 +73,8 @@ fn page(call: &Call, page: Value) -> Outcome {
 /// Backlog sends every page at once, so only the rows that this result could show are parsed.
 async fn get_wiki_pages(call: Call, In { which, args }: In<WhichProject, Search>) -> Outcome {
     const CHEAPEST_ROW: usize = 8;
-    let pages = which.find(&call).await?.wiki_pages(args.keyword.as_ref().map(|words| words.0.as_str())).await?;
+    let pages =
+        which.find(&call).await?.wiki_pages(args.keyword.as_ref().map(|words| words.0.as_str())).await?;
     let most_rows = call.max_tokens / CHEAPEST_ROW;
     let rows = pages.iter().enumerate().map(|(at, page)| {
         let is_wanted = match call.cursor.first_row() {

@@ -17,10 +17,18 @@ impl FieldValue {
     /// The one or several values, without placeholders.
     fn items(&self) -> Result<Vec<&Value>, Failure> {
         let items = self.0.as_array().map_or(std::slice::from_ref(&self.0), Vec::as_slice);
-        if items.len() > 100 || items.iter().any(|item| item.is_array() || item.is_object() || item.is_boolean()) {
-            return Err(Failure::invalid("a custom field's value is a text, a number, or a list of up to 100 items"));
+        if items.len() > 100
+            || items.iter().any(|item| item.is_array() || item.is_object() || item.is_boolean())
+        {
+            return Err(Failure::invalid(
+                "a custom field's value is a text, a number, or a list of up to 100 items",
+            ));
         }
-        let is_placeholder = |item: &Value| item.is_null() || item.as_str().is_some_and(|text| text.trim().is_empty()) || (self.0.is_array() && item == 0);
+        let is_placeholder = |item: &Value| {
+            item.is_null()
+                || item.as_str().is_some_and(|text| text.trim().is_empty())
+                || (self.0.is_array() && item == 0)
+        };
         Ok(items.iter().filter(|item| !is_placeholder(item)).collect())
     }
 }
@@ -30,11 +38,15 @@ fn as_text(value: &Value) -> String {
 }
 
 fn as_number(id: Id, text: &str) -> Result<Value, Failure> {
-    spelling::number(text).map(Value::from).ok_or_else(|| Failure::invalid(format!("custom field {id} takes a number")))
+    spelling::number(text)
+        .map(Value::from)
+        .ok_or_else(|| Failure::invalid(format!("custom field {id} takes a number")))
 }
 
 fn as_date(id: Id, text: &str) -> Result<Value, Failure> {
-    spelling::date(text).map(Value::from).ok_or_else(|| Failure::invalid(format!("custom field {id} takes a date such as 2026-04-01")))
+    spelling::date(text)
+        .map(Value::from)
+        .ok_or_else(|| Failure::invalid(format!("custom field {id} takes a date such as 2026-04-01")))
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -72,13 +84,24 @@ impl Condition {
                 }
             }
             (Kind::List, [_, ..]) if !has_range => {
-                let ids: Option<Vec<_>> = items.iter().map(|item| spelling::number(&as_text(item))?.as_u64()).collect();
-                let ids = ids.ok_or_else(|| Failure::invalid(format!("custom field {id} is searched by item ids, which get_custom_fields shows")))?;
+                let ids: Option<Vec<_>> =
+                    items.iter().map(|item| spelling::number(&as_text(item))?.as_u64()).collect();
+                let ids = ids.ok_or_else(|| {
+                    Failure::invalid(format!(
+                        "custom field {id} is searched by item ids, which get_custom_fields shows"
+                    ))
+                })?;
                 // Backlog ignores the bare name, and then returns every issue.
-                ids.iter().enumerate().for_each(|(at, item)| filter.params.push(format!("{name}[{at}]"), item));
+                ids.iter()
+                    .enumerate()
+                    .for_each(|(at, item)| filter.params.push(format!("{name}[{at}]"), item));
                 filter.list_fields.push((id.0.get(), ids));
             }
-            _ => return Err(Failure::invalid(format!("custom field {id} needs value if it is text or list, and min or max if numeric or date"))),
+            _ => {
+                return Err(Failure::invalid(format!(
+                    "custom field {id} needs value if it is text or list, and min or max if numeric or date"
+                )));
+            }
         }
         Ok(())
     }
@@ -105,12 +128,16 @@ impl Setting {
         let mut items: Vec<_> = self.value.items()?.into_iter().cloned().collect();
         if let Some(project) = project.filter(|_| self.needs_definition()) {
             let definition = self.definition(project).await?;
-            items = items.iter().map(|item| self.typed(&definition, &as_text(item))).collect::<Result<_, _>>()?;
+            items =
+                items.iter().map(|item| self.typed(&definition, &as_text(item))).collect::<Result<_, _>>()?;
         }
         match &items[..] {
             [] if self.value.0.as_array().is_some_and(Vec::is_empty) => params.push(&name, ""),
             [item] if !self.value.0.is_array() => params.push_json(&name, item),
-            _ => items.iter().enumerate().for_each(|(at, item)| params.push_json(format!("{name}[{at}]"), item)),
+            _ => items
+                .iter()
+                .enumerate()
+                .for_each(|(at, item)| params.push_json(format!("{name}[{at}]"), item)),
         }
         self.other_value.iter().for_each(|other| params.push(format!("{name}_otherValue"), other));
         Ok(())
@@ -118,12 +145,19 @@ impl Setting {
 
     async fn definition(&self, project: &Project) -> Result<Value, Failure> {
         let source = project.at("customFields");
-        let find = |fields: &[Value]| fields.iter().find(|field| Id::of(&field["id"]) == Some(self.id)).cloned();
+        let find =
+            |fields: &[Value]| fields.iter().find(|field| Id::of(&field["id"]) == Some(self.id)).cloned();
         if let Some(field) = source.recall().and_then(|fields| find(&fields)) {
             return Ok(field);
         }
         let fields = source.refreshed().await?;
-        find(&fields).ok_or_else(|| Failure::invalid(format!("no custom field has the id {}. Choices: {}", self.id, names::choices(fields.iter()))))
+        find(&fields).ok_or_else(|| {
+            Failure::invalid(format!(
+                "no custom field has the id {}. Choices: {}",
+                self.id,
+                names::choices(fields.iter())
+            ))
+        })
     }
 
     fn typed(&self, definition: &Value, text: &str) -> Result<Value, Failure> {
@@ -131,9 +165,19 @@ impl Setting {
         match definition["typeId"].as_u64() {
             Some(3) => as_number(self.id, text),
             Some(4) => as_date(self.id, text),
-            Some(5..=8) => match spelling::number(text).map(Value::from).filter(|id| items.iter().any(|item| item["id"] == *id)) {
+            Some(5..=8) => match spelling::number(text)
+                .map(Value::from)
+                .filter(|id| items.iter().any(|item| item["id"] == *id))
+            {
                 Some(id) => Ok(id),
-                None => Ok(names::choose(&[items.to_vec()], false, &format!("item of custom field {}", self.id), text)?.pop().unwrap_or_default()),
+                None => Ok(names::choose(
+                    &[items.to_vec()],
+                    false,
+                    &format!("item of custom field {}", self.id),
+                    text,
+                )?
+                .pop()
+                .unwrap_or_default()),
             },
             _ => Ok(text.into()),
         }

@@ -13,10 +13,22 @@ const MAX_CHOICES: usize = 30;
 
 /// Backlog's built-in names, which it shows in the space's language.
 const TRANSLATIONS: [[&str; 2]; 16] = [
-    ["open", "未対応"], ["in progress", "処理中"], ["resolved", "処理済み"], ["closed", "完了"],
-    ["high", "高"], ["normal", "中"], ["low", "低"],
-    ["task", "タスク"], ["bug", "バグ"], ["request", "要望"], ["other", "その他"],
-    ["fixed", "対応済み"], ["won't fix", "対応しない"], ["invalid", "無効"], ["duplication", "重複"], ["cannot reproduce", "再現しない"],
+    ["open", "未対応"],
+    ["in progress", "処理中"],
+    ["resolved", "処理済み"],
+    ["closed", "完了"],
+    ["high", "高"],
+    ["normal", "中"],
+    ["low", "低"],
+    ["task", "タスク"],
+    ["bug", "バグ"],
+    ["request", "要望"],
+    ["other", "その他"],
+    ["fixed", "対応済み"],
+    ["won't fix", "対応しない"],
+    ["invalid", "無効"],
+    ["duplication", "重複"],
+    ["cannot reproduce", "再現しない"],
 ];
 /// The first four are the statuses of every project, with the ids 1 to 4.
 const BUILT_IN_STATUSES: usize = 4;
@@ -35,15 +47,26 @@ pub enum Kind {
 /// The ids that `name` stands for in `projects`, or with none given, in all allowed ones.
 ///
 /// There are several only where several projects each have a thing of that name.
-pub async fn ids(call: &Call, projects: &[Project], kind: Kind, argument: &str, name: &str) -> Result<Vec<Value>, Failure> {
+pub async fn ids(
+    call: &Call,
+    projects: &[Project],
+    kind: Kind,
+    argument: &str,
+    name: &str,
+) -> Result<Vec<Value>, Failure> {
     if kind == Kind::Person && ["me", "myself", "自分"].contains(&plain(name).as_str()) {
         return Ok(vec![call.backlog.fact(SpaceFact::Myself).get(Params::NONE).await?["id"].take()]);
     }
     let sources = sources(call, projects, kind).await?;
     if sources.len() > MAX_PROJECTS {
-        let built_in = TRANSLATIONS[..BUILT_IN_STATUSES].iter().position(|names| names.contains(&plain(name).as_str()));
+        let built_in =
+            TRANSLATIONS[..BUILT_IN_STATUSES].iter().position(|names| names.contains(&plain(name).as_str()));
         let built_in = built_in.filter(|_| kind == Kind::Status).map(|at| vec![Value::from(at + 1)]);
-        return built_in.ok_or_else(|| Failure::invalid(format!("{argument} is looked up in at most {MAX_PROJECTS} projects. Give projectKey")));
+        return built_in.ok_or_else(|| {
+            Failure::invalid(format!(
+                "{argument} is looked up in at most {MAX_PROJECTS} projects. Give projectKey"
+            ))
+        });
     }
     if let Some(lists) = sources.iter().map(Resource::recall).collect::<Option<Vec<_>>>()
         && let Ok(ids) = choose(&lists, kind == Kind::Person, argument, name)
@@ -51,7 +74,12 @@ pub async fn ids(call: &Call, projects: &[Project], kind: Kind, argument: &str, 
         return Ok(ids);
     }
     // The name may be newer than the remembered lists.
-    choose(&try_join_all(sources.iter().map(Resource::refreshed)).await?, kind == Kind::Person, argument, name)
+    choose(
+        &try_join_all(sources.iter().map(Resource::refreshed)).await?,
+        kind == Kind::Person,
+        argument,
+        name,
+    )
 }
 
 async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Resource>, Failure> {
@@ -69,10 +97,19 @@ async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Re
 }
 
 /// The ids of the rows called `name`, at most one from each list. A person may go by a part of their name.
-pub fn choose(lists: &[Vec<Value>], is_person: bool, argument: &str, name: &str) -> Result<Vec<Value>, Failure> {
+pub fn choose(
+    lists: &[Vec<Value>],
+    is_person: bool,
+    argument: &str,
+    name: &str,
+) -> Result<Vec<Value>, Failure> {
     // `山田 太郎` and `山田太郎` are one name.
     let squeezed = |name: &str| plain(name).replace(' ', "");
-    let wanted = squeezed(if is_person { name.trim().trim_start_matches('@').trim_end_matches("さん") } else { name });
+    let wanted = squeezed(if is_person {
+        name.trim().trim_start_matches('@').trim_end_matches("さん")
+    } else {
+        name
+    });
     let translations = TRANSLATIONS.iter().find(|names| names.iter().any(|name| squeezed(name) == wanted));
     let tests: [&dyn Fn(&Value) -> bool; 3] = [
         &|row| [text(row, "name"), text(row, "userId")].iter().any(|name| squeezed(name) == wanted),
@@ -80,8 +117,12 @@ pub fn choose(lists: &[Vec<Value>], is_person: bool, argument: &str, name: &str)
         &|row| is_person && squeezed(text(row, "name")).contains(&wanted),
     ];
     let quoted = Value::from(name);
-    let Some(test) = tests.into_iter().find(|test| !wanted.is_empty() && lists.iter().flatten().any(test)) else {
-        return Err(Failure::invalid(format!("no {argument} is called {quoted}. Choices: {}", choices(lists.iter().flatten()))));
+    let Some(test) = tests.into_iter().find(|test| !wanted.is_empty() && lists.iter().flatten().any(test))
+    else {
+        return Err(Failure::invalid(format!(
+            "no {argument} is called {quoted}. Choices: {}",
+            choices(lists.iter().flatten())
+        )));
     };
     let found: Vec<_> = lists.iter().flatten().filter(|row| test(row)).collect();
     let mut ids: Vec<_> = found.iter().filter_map(|row| row["id"].as_u64()).collect();
@@ -89,7 +130,10 @@ pub fn choose(lists: &[Vec<Value>], is_person: bool, argument: &str, name: &str)
     ids.dedup();
     let twice_in_a_list = lists.iter().any(|list| list.iter().filter(|row| test(row)).count() > 1);
     if twice_in_a_list || (is_person && ids.len() > 1) {
-        return Err(Failure::invalid(format!("{argument} {quoted} is ambiguous. Give the id of one of {}", choices(found.into_iter()))));
+        return Err(Failure::invalid(format!(
+            "{argument} {quoted} is ambiguous. Give the id of one of {}",
+            choices(found.into_iter())
+        )));
     }
     Ok(ids.into_iter().map(Value::from).collect())
 }

@@ -19,7 +19,9 @@ pub fn normalise(schema: &Value, given: Fields) -> Result<Fields, String> {
     for (name, value) in given {
         let name = known_name(properties, &name).ok_or_else(|| unknown(properties, &name))?;
         for (name, value) in sort_out(properties, name, value) {
-            if let Some(value) = convert(&properties[&name], value).map_err(|problem| format!("{name} {problem}"))? {
+            if let Some(value) =
+                convert(&properties[&name], value).map_err(|problem| format!("{name} {problem}"))?
+            {
                 merge(&mut clean, name, value)?;
             }
         }
@@ -33,7 +35,8 @@ pub fn normalise(schema: &Value, given: Fields) -> Result<Fields, String> {
 /// Backlog's API says `issueIdOrKey` where most tools say `issueId` and `issueKey`.
 fn known_name(properties: &Value, name: &str) -> Option<String> {
     let split = name.strip_suffix("OrKey").or_else(|| name.strip_suffix("OrName")).map(str::to_owned);
-    let joined = name.strip_suffix("Id").or_else(|| name.strip_suffix("Key")).map(|stem| format!("{stem}IdOrKey"));
+    let joined =
+        name.strip_suffix("Id").or_else(|| name.strip_suffix("Key")).map(|stem| format!("{stem}IdOrKey"));
     [Some(name.to_owned()), split, joined].into_iter().flatten().find(|name| properties.get(name).is_some())
 }
 
@@ -45,12 +48,15 @@ fn unknown(properties: &Value, name: &str) -> String {
 
 /// Moves a key or a name that was given as an id to its own argument, and an id given as a key back.
 fn sort_out(properties: &Value, name: String, value: Value) -> Vec<(String, Value)> {
-    let is_word = |value: &Value| value.as_str().is_some_and(|text| !text.trim().is_empty() && spelling::number(text).is_none());
+    let is_word = |value: &Value| {
+        value.as_str().is_some_and(|text| !text.trim().is_empty() && spelling::number(text).is_none())
+    };
     if name == "issueKey" && !is_word(&value) && properties.get("issueId").is_some() {
         return vec![("issueId".into(), value)];
     }
     let stem = name.strip_suffix("Id").or_else(|| name.strip_suffix("Ids"));
-    let siblings = stem.into_iter().flat_map(|stem| [format!("{stem}Key"), format!("{stem}Name"), stem.to_owned()]);
+    let siblings =
+        stem.into_iter().flat_map(|stem| [format!("{stem}Key"), format!("{stem}Name"), stem.to_owned()]);
     let Some(sibling) = siblings.into_iter().find(|sibling| properties.get(sibling).is_some()) else {
         return vec![(name, value)];
     };
@@ -59,14 +65,20 @@ fn sort_out(properties: &Value, name: String, value: Value) -> Vec<(String, Valu
         return vec![(name, value)];
     }
     let (words, ids): (Vec<_>, Vec<_>) = items.into_iter().partition(is_word);
-    [(name, ids), (sibling, words)].into_iter().filter(|part| !part.1.is_empty()).map(|(name, items)| (name, items.into())).collect()
+    [(name, ids), (sibling, words)]
+        .into_iter()
+        .filter(|part| !part.1.is_empty())
+        .map(|(name, items)| (name, items.into()))
+        .collect()
 }
 
 fn merge(clean: &mut Fields, name: String, value: Value) -> Result<(), String> {
     match (clean.get_mut(&name), value) {
         (None, value) => drop(clean.insert(name, value)),
         (Some(Value::Array(known)), Value::Array(more)) => known.extend(more),
-        (Some(known), value) if known.as_str().map(spelling::plain) == value.as_str().map(spelling::plain) && (known.is_string() || *known == value) => {}
+        (Some(known), value)
+            if known.as_str().map(spelling::plain) == value.as_str().map(spelling::plain)
+                && (known.is_string() || *known == value) => {}
         _ => return Err(format!("two values for {name} disagree. Give one")),
     }
     Ok(())
@@ -82,9 +94,13 @@ fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
         // A custom field's value, whose type depends on the field.
         ("", value) => Ok(Some(value)),
         ("array", value) => array(&schema["items"], value),
-        (_, Value::Array(mut items)) if items.len() <= 1 => items.pop().map_or(Ok(None), |item| convert(schema, item)),
+        (_, Value::Array(mut items)) if items.len() <= 1 => {
+            items.pop().map_or(Ok(None), |item| convert(schema, item))
+        }
         ("object", Value::Object(fields)) if fields.is_empty() => Ok(None),
-        ("object", Value::Object(fields)) => normalise(schema, fields).map(|fields| Some(fields.into())).map_err(|problem| format!("is wrong: {problem}")),
+        ("object", Value::Object(fields)) => normalise(schema, fields)
+            .map(|fields| Some(fields.into()))
+            .map_err(|problem| format!("is wrong: {problem}")),
         ("integer" | "number", value) => number(schema, &value),
         ("boolean", value) => boolean(&value),
         ("string", Value::String(text)) => string(schema, text),
@@ -101,7 +117,9 @@ fn list(item_schema: &Value, value: Value) -> Vec<Value> {
     match serde_json::from_str(written) {
         Ok(Value::Array(items)) => items,
         Ok(object @ Value::Object(_)) => vec![object],
-        _ if item_schema["type"] == "integer" || item_schema.get("enum").is_some() => written.split([',', '、', '，']).map(Value::from).collect(),
+        _ if item_schema["type"] == "integer" || item_schema.get("enum").is_some() => {
+            written.split([',', '、', '，']).map(Value::from).collect()
+        }
         _ => vec![value],
     }
 }
@@ -113,7 +131,10 @@ fn array(item_schema: &Value, value: Value) -> Result<Option<Value>, String> {
         return Err(format!("takes at most {MAX_ITEMS} items"));
     }
     let was_empty = items.is_empty();
-    let items: Vec<_> = items.into_iter().filter_map(|item| convert(item_schema, item).transpose()).collect::<Result<_, _>>()?;
+    let items: Vec<_> = items
+        .into_iter()
+        .filter_map(|item| convert(item_schema, item).transpose())
+        .collect::<Result<_, _>>()?;
     Ok((was_empty || !items.is_empty()).then(|| items.into()))
 }
 
@@ -123,7 +144,10 @@ fn number(schema: &Value, value: &Value) -> Result<Option<Value>, String> {
     let (least, most) = (schema["minimum"].as_f64().unwrap_or(-LARGEST_EXACT), schema["maximum"].as_f64());
     match value.as_f64().or_else(|| spelling::number(value.as_str()?)?.as_f64()) {
         Some(0.0) if least > 0.0 => Ok(None),
-        Some(number) if (least..=most.unwrap_or(LARGEST_EXACT)).contains(&number) && (!whole || number.fract() == 0.0) => {
+        Some(number)
+            if (least..=most.unwrap_or(LARGEST_EXACT)).contains(&number)
+                && (!whole || number.fract() == 0.0) =>
+        {
             Ok(Some(if whole { (number as i64).into() } else { number.into() }))
         }
         _ => {
@@ -147,7 +171,9 @@ fn string(schema: &Value, text: String) -> Result<Option<Value>, String> {
         return Err(format!("is over the limit of {limit} characters"));
     }
     if schema["format"] == "date" {
-        return spelling::date(&text).map(|date| Some(date.into())).ok_or_else(|| "must be a date that exists, such as 2026-04-01".into());
+        return spelling::date(&text)
+            .map(|date| Some(date.into()))
+            .ok_or_else(|| "must be a date that exists, such as 2026-04-01".into());
     }
     let choices: Vec<_> = rows(&schema["enum"]).iter().filter_map(Value::as_str).collect();
     if choices.is_empty() {
@@ -155,6 +181,10 @@ fn string(schema: &Value, text: String) -> Result<Option<Value>, String> {
     }
     // `assigneeId` and `due_date` mean `assignee` and `dueDate`.
     let typed = spelling::plain(&text).replace('_', "");
-    let chosen = choices.iter().find(|choice| [&*typed, typed.trim_end_matches("id")].contains(&&*choice.to_lowercase()));
-    chosen.map(|choice| Some((*choice).into())).ok_or_else(|| format!("must be one of {}", choices.join(", ")))
+    let chosen = choices
+        .iter()
+        .find(|choice| [&*typed, typed.trim_end_matches("id")].contains(&&*choice.to_lowercase()));
+    chosen
+        .map(|choice| Some((*choice).into()))
+        .ok_or_else(|| format!("must be one of {}", choices.join(", ")))
 }

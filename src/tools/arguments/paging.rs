@@ -25,10 +25,15 @@ pub struct ById {
 impl ById {
     pub fn reply(&self, page: Page, show: impl Fn(Value) -> Value) -> Reply {
         let edge = if self.order == Some(Order::Asc) { "minId" } else { "maxId" };
-        let next = page.last_id.filter(|_| is_full(&page, self.count)).map(|id| format!("More may follow: repeat with {edge}={id}."));
+        let next = page
+            .last_id
+            .filter(|_| is_full(&page, self.count))
+            .map(|id| format!("More may follow: repeat with {edge}={id}."));
         // Sources disagree on whether the bounds are inclusive, and the caller has already seen them.
-        let is_bound = |row: &Value| Id::of(&row["id"]).is_some_and(|id| [self.min_id, self.max_id].contains(&Some(id)));
-        Reply::new(page.rows.into_iter().filter(|row| !is_bound(row)).map(show).collect::<Value>()).with_next_page(next)
+        let is_bound =
+            |row: &Value| Id::of(&row["id"]).is_some_and(|id| [self.min_id, self.max_id].contains(&Some(id)));
+        Reply::new(page.rows.into_iter().filter(|row| !is_bound(row)).map(show).collect::<Value>())
+            .with_next_page(next)
     }
 }
 
@@ -41,7 +46,8 @@ pub struct ByOffset {
 impl ByOffset {
     pub fn reply(&self, page: Page, show: impl Fn(Value) -> Value) -> Reply {
         let offset = self.offset.unwrap_or(0) + page.received;
-        let next = is_full(&page, self.count).then(|| format!("More may follow: repeat with offset={offset}."));
+        let next =
+            is_full(&page, self.count).then(|| format!("More may follow: repeat with offset={offset}."));
         Reply::new(page.rows.into_iter().map(show).collect::<Value>()).with_next_page(next)
     }
 }

@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 /// With no references and no unions with null, which some clients and models reject.
 pub fn of<A: JsonSchema>() -> Value {
-    let generator = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).into_generator();
+    let generator =
+        SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).into_generator();
     let mut schema = generator.into_root_schema_for::<A>().to_value();
     walk(&mut schema, &|node| {
         if let Some(Value::Array(types)) = node.get_mut("type") {

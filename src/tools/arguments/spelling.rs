@@ -19,7 +19,9 @@ pub fn date(text: &str) -> Option<String> {
     const FORMS: [&str; 4] = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"];
     let text = plain(text);
     let (day, rest) = FORMS.iter().find_map(|form| NaiveDate::parse_and_remainder(&text, form).ok())?;
-    let is_time = rest.strip_prefix(['t', ' ']).is_some_and(|time| time.starts_with(|c: char| c.is_ascii_digit()) && time.contains(':'));
+    let is_time = rest
+        .strip_prefix(['t', ' '])
+        .is_some_and(|time| time.starts_with(|c: char| c.is_ascii_digit()) && time.contains(':'));
     // `26/4/1` would be a day in the first century.
     let has_full_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
     (has_full_year && (rest.is_empty() || is_time)).then(|| day.to_string())

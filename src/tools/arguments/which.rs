@@ -3,12 +3,18 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::backlog::{Id, IdOrKey, Issue, IssueId, IssueKey, IssueRef, Params, Project, ProjectId, ProjectKey, RepoName, Resource};
+use crate::backlog::{
+    Id, IdOrKey, Issue, IssueId, IssueKey, IssueRef, Params, Project, ProjectId, ProjectKey, RepoName,
+    Resource,
+};
 use crate::tools::{Call, Failure};
 
 /// The key if there is one, since a model that gives both has usually made the id up.
 fn either<I: Copy, K: Clone>(id: Option<I>, key: &Option<K>, names: &str) -> Result<IdOrKey<I, K>, Failure> {
-    key.clone().map(IdOrKey::Key).or(id.map(IdOrKey::Id)).ok_or_else(|| Failure::invalid(format!("give {names}")))
+    key.clone()
+        .map(IdOrKey::Key)
+        .or(id.map(IdOrKey::Id))
+        .ok_or_else(|| Failure::invalid(format!("give {names}")))
 }
 
 fn disagree(id: &str, key: &str, right_id: impl std::fmt::Display) -> Failure {
@@ -24,7 +30,10 @@ pub struct WhichProject {
 
 impl WhichProject {
     pub async fn find(&self, call: &Call) -> Result<Project, Failure> {
-        let project = call.backlog.project(&either(self.project_id, &self.project_key, "projectId or projectKey")?).await?;
+        let project = call
+            .backlog
+            .project(&either(self.project_id, &self.project_key, "projectId or projectKey")?)
+            .await?;
         match self.project_id {
             Some(id) if id != project.id => Err(disagree("projectId", "projectKey", project.id)),
             _ => Ok(project),
@@ -61,11 +70,18 @@ pub struct WhichIssue {
 
 impl WhichIssue {
     /// The id of a second issue, which `<role>Id` or `<role>Key` names, once it has passed the fence.
-    pub async fn other(call: &Call, role: &str, id: Option<IssueId>, key: &Option<IssueKey>) -> Result<IssueId, Failure> {
+    pub async fn other(
+        call: &Call,
+        role: &str,
+        id: Option<IssueId>,
+        key: &Option<IssueKey>,
+    ) -> Result<IssueId, Failure> {
         match either(id, key, &format!("{role}Id or {role}Key"))? {
             IdOrKey::Id(id) if call.backlog.fence().is_open() => Ok(id),
             which => match call.backlog.issue(&which).await?.id {
-                found if id.is_some_and(|id| id != found) => Err(disagree(&format!("{role}Id"), &format!("{role}Key"), found)),
+                found if id.is_some_and(|id| id != found) => {
+                    Err(disagree(&format!("{role}Id"), &format!("{role}Key"), found))
+                }
                 found => Ok(found),
             },
         }
@@ -123,7 +139,8 @@ impl WhichRepo {
             IdOrKey::Key(name) => repositories.at(name),
         };
         if let (Some(id), Some(_)) = (self.repo_id, &self.repo_name) {
-            let found = Id::of(&resource.get(Params::NONE).await?["id"]).ok_or(crate::backlog::Error::BadJson)?;
+            let found =
+                Id::of(&resource.get(Params::NONE).await?["id"]).ok_or(crate::backlog::Error::BadJson)?;
             if found != id {
                 return Err(disagree("repoId", "repoName", found));
             }

@@ -1,0 +1,89 @@
+//! Checking the local settings against Backlog.
+
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::Steps;
+use crate::backlog::{Error, IdOrKey, Params, ProjectKey, Session, SpaceFact, text};
+use crate::config::{Env, Fence};
+use crate::service::Service;
+use crate::tools::Scope;
+
+pub async fn settings(env: &Env) -> anyhow::Result<()> {
+    let mut steps = Steps::default();
+    run(&mut steps, env).await;
+    steps.finish()
+}
+
+/// Stops at a failure that every later step would repeat.
+async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
+    let service =
+        steps.report("settings", Service::new(env), |service| format!("{} access", service.config.access))?;
+    if let Some(tokens) = &service.tokens {
+        steps.report("client token", tokens.get().await, |_| "readable and long enough".into());
+    }
+    steps.report("key's secret", service.backlog.key().get().await, |_| "readable".into())?;
+    let session = || service.backlog.session(&Fence::Open, Instant::now() + Scope::LONGEST);
+
+    let myself = session().fact(SpaceFact::Myself).get(Params::NONE).await;
+    let reached = myself
+        .as_ref()
+        .err()
+        .filter(|error| !matches!(error, Error::Refused { .. } | Error::RateLimited { .. }))
+        .map_or(Ok(()), Err);
+    steps.report("domain", reached, |()| format!("{} answers as Backlog", service.config.space))?;
+    let myself = steps.report("key", myself, |_| "accepted".into())?;
+    steps.report("user", Ok::<_, Error>(myself), |user| format!("{}, {}", text(user, "name"), role(user)));
+
+    match service.backlog.fence() {
+        Fence::Only(keys) => {
+            for key in keys {
+                steps.report(&format!("project {key}"), count_issues(&session(), key).await, |count| {
+                    format!("{count} issues")
+                });
+            }
+        }
+        Fence::Open => {
+            let joined = session()
+                .project_keys()
+                .await
+                .and_then(|keys| if keys.is_empty() { Err(Error::NoProjects) } else { Ok(keys) });
+            steps.report("projects", joined, |keys| {
+                format!(
+                    "BACKLOG_PROJECTS is unset, so all are allowed: {}",
+                    keys.iter().map(ProjectKey::as_str).collect::<Vec<_>>().join(", ")
+                )
+            });
+        }
+    }
+    steps.report("rate limits", session().fact(SpaceFact::RateLimit).get(Params::NONE).await, |answer| {
+        let left = |class| {
+            format!(
+                "{class} {} of {}",
+                answer["rateLimit"][class]["remaining"], answer["rateLimit"][class]["limit"]
+            )
+        };
+        format!("{} left this minute", ["read", "search", "update"].map(left).join(", "))
+    });
+    Some(())
+}
+
+async fn count_issues(session: &Session, key: &ProjectKey) -> anyhow::Result<Value> {
+    let projects = session.projects().await?;
+    let joined = projects.into_iter().find(|project| project.is(&IdOrKey::Key(key.clone())));
+    let project = joined.ok_or_else(|| {
+        anyhow::anyhow!(
+            "The key's user is in no such project. Correct BACKLOG_PROJECTS, or add the user to it."
+        )
+    })?;
+    Ok(session.search(&[project]).await?.count(Params::NONE).await?["count"].take())
+}
+
+fn role(user: &Value) -> &'static str {
+    match user["roleType"].as_u64() {
+        Some(1) => "an administrator. A dedicated ordinary member is safer",
+        Some(2) => "an ordinary member or guest",
+        Some(3 | 4) => "a restricted user, who may be refused attachments and pull requests",
+        _ => "of an unknown role",
+    }
+}
