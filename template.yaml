@@ -128,6 +128,10 @@ Resources:
       BuildMethod: rust-cargolambda
       BuildProperties:
         Binary: backlog-mcp-lambda
+      # The linter takes the VPC parameters' empty defaults for ids, though HasVpc rules them out.
+      cfn-lint:
+        config:
+          ignore_checks: [W1033]
     Properties:
       CodeUri: .
       Handler: bootstrap

@@ -1,0 +1,149 @@
+//! What `get_issue` gathers around an issue.
+
+use std::time::{Duration, Instant};
+
+use backlog_mcp::internal::{Fault, shapes};
+use serde_json::json;
+
+use crate::support::{App, FENCED, column, moongift};
+
+#[tokio::test]
+async fn one_call_holds_the_changed_requirement_and_the_linked_documents() {
+    let app = App::start(&[FENCED]).await;
+    let issue = app.issue("MOONGIFT-3").await;
+    assert_eq!(column(&issue.json["comments"], "id"), [502, 503, 505]);
+    assert!(issue.json["comments"][1]["content"].as_str().unwrap().contains("20 件"));
+    assert!(issue.json["parent"]["description"].as_str().unwrap().contains("ログイン中の読者"));
+    assert_eq!(column(&issue.json["children"], "issueKey"), ["MOONGIFT-12"]);
+    assert_eq!(column(&issue.json["relatedIssues"], "issueKey"), ["MOONGIFT-4"]);
+    assert_eq!(column(&issue.json["attachments"], "id"), [81, 82, 83, 84]);
+    let linked = &issue.json["linkedDocuments"];
+    assert!(
+        linked[0]["content"].as_str().unwrap().contains("400 を返し")
+            && linked[1]["plain"].as_str().unwrap().contains("nextCursor")
+    );
+    assert_eq!(issue.note, "");
+}
+
+#[tokio::test]
+async fn nothing_is_asked_for_a_part_known_to_be_empty_or_turned_off() {
+    let app = App::start(&[]).await;
+    let paths: Vec<_> = app.issue("MOONGIFT-9").await.requests.into_iter().map(|seen| seen.path).collect();
+    assert_eq!(paths, ["issues/MOONGIFT-9", "issues/MOONGIFT-9/comments", "issues/MOONGIFT-9/relatedIssues"]);
+    let alone = app.ok("get_issue", json!({"issueKey": "MOONGIFT-3", "context": false})).await;
+    assert!(alone.requests.len() == 1 && alone.json.get("comments").is_none());
+}
+
+#[tokio::test]
+async fn the_discussion_is_reached_past_runs_of_changes_within_twelve_requests() {
+    let app = App::start(&[]).await;
+    app.add("issues/1003/comments", (1000..1250).map(|id| shapes::change(id, 15, "status", "a", "b")));
+    let issue = app.issue("MOONGIFT-3").await;
+    assert_eq!(
+        (column(&issue.json["comments"], "id"), issue.note.as_str()),
+        (vec![json!(502), json!(503), json!(505)], "")
+    );
+
+    app.add("issues/1003/comments", (2000..4000).map(|id| shapes::change(id, 15, "status", "a", "b")));
+    let issue = app.issue("MOONGIFT-3").await;
+    assert!(issue.requests.len() <= 12 && issue.note.contains("get_issue_comments with maxId="), "{issue:?}");
+    assert_eq!(column(&issue.json["linkedDocuments"], "url").len(), 2);
+}
+
+#[tokio::test]
+async fn the_first_three_links_into_this_space_are_followed() {
+    let app = App::start(&[]).await;
+    app.add(
+        "wikis",
+        [
+            shapes::wiki(&moongift(), 53, "運用/当番 表", "月曜に交代"),
+            shapes::wiki(&moongift(), 54, "四つ目", "x"),
+        ],
+    );
+    let url = &app.sample.url;
+    let text = format!(
+        "https://other.backlog.com/alias/wiki/51 [[MOONGIFT-1]] [手順]({url}/alias/wiki/52) [[リリース手順]] {url}/wiki/MOONGIFT/運用%2F当番+表を参照"
+    );
+    app.edit("MOONGIFT-9", json!({"description": text}));
+    app.add("issues/1009/comments", [shapes::comment(700, 2, 9, "[[API設計ガイド]] と [[四つ目]]")]);
+    let issue = app.issue("MOONGIFT-9").await;
+    assert_eq!(column(&issue.json["linkedDocuments"], "id"), [52, 53, 51]);
+    assert!(
+        issue.note.contains("Further links in MOONGIFT-9, for get_document or get_wiki: 1."),
+        "{}",
+        issue.note
+    );
+}
+
+#[tokio::test]
+async fn a_part_that_fails_is_named_and_the_rest_is_returned() {
+    const PARTS: [&str; 5] = ["comments", "parent", "children", "relatedIssues", "linkedDocuments"];
+    for (path, part, named) in [
+        ("comments", "comments", "comments"),
+        ("issues/1001", "parent", "parent"),
+        ("issues", "children", "children"),
+        ("relatedIssues", "relatedIssues", "related issues"),
+    ] {
+        let app = App::start(&[]).await;
+        app.fail(path, Fault::Error(500, 1));
+        let issue = app.issue("MOONGIFT-3").await;
+        assert!(
+            issue.note.contains(&format!("The {named} of MOONGIFT-3 could not"))
+                && issue.requests.len() <= 12,
+            "{issue:?}"
+        );
+        assert!(
+            PARTS.iter().all(|other| issue.json.get(other).is_some() == (*other != part)),
+            "{part}: {issue:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_older_enterprise_without_expand_or_related_issues_is_served() {
+    let app = App::start(&[]).await;
+    app.sample.inject(|seen| {
+        seen.get("expand[]")
+            .map(|_| Fault::Error(400, 7))
+            .or(seen.path.ends_with("relatedIssues").then_some(Fault::Error(400, 6)))
+    });
+    let issue = app.issue("MOONGIFT-3").await;
+    assert_eq!((column(&issue.json["children"], "id"), issue.note.as_str()), (vec![json!(1012)], ""));
+}
+
+#[tokio::test]
+async fn over_budget_the_description_and_the_newest_discussion_go_last() {
+    let app = App::start(&[("MAX_TOKENS", "3000")]).await;
+    let description = "要件です。".repeat(150);
+    app.edit("MOONGIFT-3", json!({"description": format!("{description}[[API設計ガイド]]")}));
+    app.edit("MOONGIFT-1", json!({"description": "親の説明。".repeat(2000)}));
+    app.sample.space().content.list_mut("wikis")[0]["content"] = "資料の本文。".repeat(2000).into();
+    app.add(
+        "issues/1003/comments",
+        (600..660).map(|id| shapes::comment(id, 2, 15, &"議論が続く。".repeat(10))),
+    );
+    let issue = app.issue("MOONGIFT-3").await;
+    assert!(issue.json["description"].as_str().unwrap().starts_with(&description));
+    assert_eq!(column(&issue.json["comments"], "id").last(), Some(&json!(659)));
+    assert!(
+        issue.json["parent"]["description"].as_str().is_none_or(|text| text.len() < 3000)
+            && issue.cursor().is_some(),
+        "{issue:?}"
+    );
+}
+
+#[tokio::test]
+async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
+    const TRIP: Duration = Duration::from_millis(400);
+    for (concurrency, trips) in [("", 9), ("8", 3)] {
+        let app = App::start(&[FENCED, ("BACKLOG_CONCURRENCY", concurrency)]).await;
+        let arrivals = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+        let noted = arrivals.clone();
+        app.sample.inject(move |_| {
+            noted.lock().unwrap().push(Instant::now());
+            Some(Fault::Delay(TRIP))
+        });
+        app.issue("MOONGIFT-3").await;
+        assert_eq!(arrivals.lock().unwrap().chunk_by(|a, b| *b - *a < TRIP * 3 / 4).count(), trips);
+    }
+}

@@ -1,0 +1,20 @@
+//! Tests go in through a Lambda event, and out through real HTTP to the sample space.
+
+mod arguments;
+mod attachments;
+mod catalogue;
+mod commands;
+mod context;
+mod documents;
+mod faults;
+mod fence;
+mod http;
+mod logs;
+mod names;
+mod peers;
+mod properties;
+mod search;
+mod secrets;
+mod settings;
+mod sizes;
+mod support;
