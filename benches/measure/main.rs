@@ -1,1 +1,69 @@
-fn main() {}
+//! The figures of docs/performance.md. Each benchmark prints its rows and fails if a goal is missed.
+
+#[path = "../../tests/suite/support/event.rs"]
+mod event;
+#[path = "../../tests/suite/support/nulab.rs"]
+mod nulab;
+#[path = "../../tests/suite/support/secrets_manager.rs"]
+mod secrets_manager;
+
+mod function;
+mod listen;
+mod process;
+mod report;
+mod retrieval;
+mod served;
+mod sizes;
+mod soak;
+mod speed;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use report::Report;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench measure --")]
+struct Cli {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+    /// Cargo passes this.
+    #[arg(long, hide = true, global = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Benchmark {
+    /// How often get_issues finds the issue behind a title, and in how many tokens
+    Retrieval {
+        /// Holds issues.jsonl and titles.jsonl
+        folder: PathBuf,
+    },
+    /// Start-up, CPU and memory, beside Nulab's server
+    Speed(Bootstrap),
+    /// Time and memory on huge issues and lists
+    Sizes(Bootstrap),
+    /// 20,000 mixed calls from 32 clients, while Backlog misbehaves
+    Soak,
+}
+
+#[derive(Args)]
+struct Bootstrap {
+    /// A release build of backlog-mcp-lambda
+    #[arg(default_value = ".aws-sam/build/McpFunction/bootstrap")]
+    bootstrap: PathBuf,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let mut report = Report::default();
+    match Cli::parse().benchmark {
+        Benchmark::Retrieval { folder } => retrieval::run(&folder, &mut report).await,
+        Benchmark::Speed(of) => speed::run(&of.bootstrap, &mut report).await,
+        Benchmark::Sizes(of) => sizes::run(&of.bootstrap, &mut report).await,
+        Benchmark::Soak => soak::run(&mut report).await,
+    }
+    report.exit_code()
+}
