@@ -2,6 +2,12 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: backlog-mcp, an MCP server that gives CodeRabbit the Backlog issue behind each pull request
 
+Metadata:
+  # The linter takes the VPC parameters' empty defaults for ids, though HasVpc rules them out.
+  cfn-lint:
+    config:
+      ignore_checks: [W1033]
+
 Parameters:
   BacklogDomain:
     Type: String
@@ -128,10 +134,6 @@ Resources:
       BuildMethod: rust-cargolambda
       BuildProperties:
         Binary: backlog-mcp-lambda
-      # The linter takes the VPC parameters' empty defaults for ids, though HasVpc rules them out.
-      cfn-lint:
-        config:
-          ignore_checks: [W1033]
     Properties:
       CodeUri: .
       Handler: bootstrap

@@ -41,9 +41,12 @@ impl Tls {
         let roots = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("roots.pem");
         std::fs::write(&roots, system + &own.cert.pem()).unwrap();
         let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
-        let config = rustls::ServerConfig::builder()
-            .with_no_client_auth()
-            .with_single_cert(vec![own.cert.der().clone()], key.into());
+        let config =
+            rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+                .with_safe_default_protocol_versions()
+                .unwrap()
+                .with_no_client_auth()
+                .with_single_cert(vec![own.cert.der().clone()], key.into());
         Self { acceptor: Arc::new(config.unwrap()).into(), roots }
     }
 

@@ -154,7 +154,12 @@ pub async fn run(folder: &Path, report: &mut Report) {
         trial.sample.space().matching = matching;
         let (ours, _, figures) = trial.compare(|title| &title.title_without_key).await;
         let holds = ours.in_ten >= 78.0 && ours.first >= 54.0;
-        report.goal(&format!("Title without its key, words read as {matching:?}"), figures, "78% / 54%", holds);
+        report.goal(
+            &format!("Title without its key, words read as {matching:?}"),
+            figures,
+            "78% / 54%",
+            holds,
+        );
     }
 
     trial.sample.space().matching = Matching::And;

@@ -58,7 +58,10 @@ fn cases() -> [Case; 5] {
             name: "500 projects",
             size: 500,
             fill: |content, size| {
-                content.add("projects", (200..200 + size).map(|id| shapes::project(id, &format!("P{id}"), "案件")));
+                content.add(
+                    "projects",
+                    (200..200 + size).map(|id| shapes::project(id, &format!("P{id}"), "案件")),
+                );
             },
             call: ("get_project_list", json!({})),
         },
@@ -66,7 +69,10 @@ fn cases() -> [Case; 5] {
             name: "A search of 400 issues of 100 KB each",
             size: 100_000,
             fill: |content, size| {
-                content.add("issues", (100..500).map(|number| shapes::issue(&project(), number, "長い", &text(size))));
+                content.add(
+                    "issues",
+                    (100..500).map(|number| shapes::issue(&project(), number, "長い", &text(size))),
+                );
             },
             call: ("get_issues", json!({"keyword": "sort"})),
         },
@@ -89,7 +95,8 @@ pub async fn run(bootstrap: &Path, report: &mut Report) {
             (median(times), peak_megabytes(&function.child))
         };
         let ((small_time, small_memory), (time, memory)) = (measure(size / 4).await, measure(size).await);
-        let figures = format!("{time:.0} ms, {memory:.0} MB; a quarter: {small_time:.0} ms, {small_memory:.0} MB");
+        let figures =
+            format!("{time:.0} ms, {memory:.0} MB; a quarter: {small_time:.0} ms, {small_memory:.0} MB");
         // Four times the size may take six times as long, for noise. The square would be sixteen.
         report.goal(name, figures, "linear, within 128 MB", memory < 128.0 && time <= 6.0 * small_time);
     }

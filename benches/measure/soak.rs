@@ -68,7 +68,8 @@ async fn faulty_space() -> (Sample, Arc<[AtomicU64; 2]>) {
     for number in 1..=ISSUES {
         let issue = shapes::issue(&project, number, &mark(number), "負荷をかけても答えが混ざらないこと。");
         let content = &mut sample.space().content;
-        content.add(&format!("issues/{}/comments", issue["id"]), [shapes::comment(number, 2, 9, &mark(number))]);
+        content
+            .add(&format!("issues/{}/comments", issue["id"]), [shapes::comment(number, 2, 9, &mark(number))]);
         content.add("issues", [issue]);
     }
     let counts = Arc::new([const { AtomicU64::new(0) }; 2]);
@@ -110,7 +111,10 @@ pub async fn run(report: &mut Report) {
     join_all((0..CLIENTS).map(client)).await;
 
     let [requests, faults] = counts.each_ref().map(|count| count.load(Relaxed));
-    report.figure("Calls", format!("{CALLS} from {CLIENTS} clients in {:.0} s", started.elapsed().as_secs_f64()));
+    report.figure(
+        "Calls",
+        format!("{CALLS} from {CLIENTS} clients in {:.0} s", started.elapsed().as_secs_f64()),
+    );
     report.figure("Backlog's answers", format!("{requests}, of which {faults} faulty"));
     report.figure("Calls that ended in an error message", failed.get().to_string());
     let times = times.into_inner();
@@ -119,7 +123,8 @@ pub async fn run(report: &mut Report) {
     report.goal("Hangs", hung.get().to_string(), "none", hung.get() == 0);
     report.goal("Crossed or wrong answers", crossed.get().to_string(), "none", crossed.get() == 0);
     let memory = memory.into_inner();
-    let quarters: Vec<_> = memory.chunks(memory.len().div_ceil(4)).map(|part| median(part.to_vec())).collect();
+    let quarters: Vec<_> =
+        memory.chunks(memory.len().div_ceil(4)).map(|part| median(part.to_vec())).collect();
     let figures = format!("{quarters:.1?} MB; peak {:.0} MB", peak_megabytes(&server.child));
     report.goal("Median memory in each quarter", figures, "no growth", quarters[3] <= 1.1 * quarters[1]);
 }

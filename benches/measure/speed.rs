@@ -136,7 +136,8 @@ impl Stage<'_> {
             let bodies: Vec<String> = (0..400).map(body).collect();
             let once = |_| {
                 let started = Instant::now();
-                let query = Query::parse("feat(api): ブックマーク一覧にページングを追加 and retry failed exports");
+                let query =
+                    Query::parse("feat(api): ブックマーク一覧にページングを追加 and retry failed exports");
                 let mut pool = Pool::new(&query);
                 for (at, body) in bodies.iter().enumerate() {
                     pool.add(&Candidate { title: text(at, "summary"), body, updated: "", project: 1 });
@@ -149,7 +150,12 @@ impl Stage<'_> {
             median((0..21).map(once).collect())
         };
         let (real, tenfold) = (time(CHARS), time(10 * CHARS));
-        report.goal("Ranking 400 candidates of 1,000 characters", format!("{real:.1} ms"), "15 ms", real < 15.0);
+        report.goal(
+            "Ranking 400 candidates of 1,000 characters",
+            format!("{real:.1} ms"),
+            "15 ms",
+            real < 15.0,
+        );
         let figures = format!("{tenfold:.1} ms; {:.1} times as long", tenfold / real);
         report.goal("The same at ten times the text", figures, "linear", tenfold <= 11.0 * real);
     }

@@ -134,7 +134,7 @@ fn glance(body: &[u8], entry: &mut Entry) -> Result<(), Refusal> {
         ));
     }
     let message: Glance = serde_json::from_slice(body).unwrap_or_default();
-    let client = message.params.and_then(|params| params.client.or(params.meta?.client));
+    let client = message.params.and_then(|params| params.client.or_else(|| params.meta?.client));
     entry.introduce(message.method.as_deref(), client.as_ref().map(|client| client.name.as_str()));
     Ok(())
 }

@@ -26,7 +26,7 @@ fn listed(list: &str, word: &str) -> bool {
 pub(super) enum Form {
     /// A Latin word, matched in any of its forms.
     Word { stem: String },
-    /// Matched wherever it stands. Half of its `parts` make a partial match.
+    /// Matched wherever it stands. Some of its `parts` make a partial match.
     Text { parts: Vec<String> },
 }
 

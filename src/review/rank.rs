@@ -225,7 +225,8 @@ impl<'q> Matcher<'q> {
         let mut hits: Vec<_> = found.filter(|hit| hit.1 > 0.0).take(MAX_MATCHES).collect();
         if hits.is_empty() && !self.parts.is_empty() {
             let found: Vec<_> = self.parts.iter().filter_map(|part| part.find(text)).collect();
-            if found.len() >= 2 && 5 * found.len() >= 2 * self.parts.len() {
+            // Three overlapping triples are a word of five kana, however long the compound.
+            if found.len() >= 3 || (found.len() == 2 && self.parts.len() <= 5) {
                 hits.push((found[0], found.len() as f32 / self.parts.len() as f32));
             }
         }

@@ -64,9 +64,8 @@ fn has_words(row: &Value, keyword: &str, matching: Matching) -> bool {
 }
 
 fn has_custom_value(issue: &Value, name: &str, wanted: &str, seen: &Seen) -> bool {
-    let (stem, form) = name.split_at(
-        name.rfind(|c| c == '[' || c == '_').filter(|at| *at > "customField".len()).unwrap_or(name.len()),
-    );
+    let (stem, form) =
+        name.split_at(name.rfind(['[', '_']).filter(|at| *at > "customField".len()).unwrap_or(name.len()));
     let field = rows(&issue["customFields"])
         .iter()
         .find(|field| format!("customField_{}", field["id"]) == stem)

@@ -135,7 +135,7 @@ async fn over_budget_the_description_and_the_newest_discussion_go_last() {
 #[tokio::test]
 async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
     const TRIP: Duration = Duration::from_millis(400);
-    for (concurrency, trips) in [("", 9), ("8", 3)] {
+    for (concurrency, trips) in [("", 8), ("8", 3)] {
         let app = App::start(&[FENCED, ("BACKLOG_CONCURRENCY", concurrency)]).await;
         let arrivals = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
         let noted = arrivals.clone();
@@ -143,7 +143,7 @@ async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
             noted.lock().unwrap().push(Instant::now());
             Some(Fault::Delay(TRIP))
         });
-        app.issue("MOONGIFT-3").await;
+        assert_eq!(app.issue("MOONGIFT-3").await.requests.len(), 8);
         assert_eq!(arrivals.lock().unwrap().chunk_by(|a, b| *b - *a < TRIP * 3 / 4).count(), trips);
     }
 }

@@ -27,7 +27,8 @@ fn request(method: &str, path: &str, headers: &[(&str, &str)]) -> Value {
 #[tokio::test]
 async fn each_kind_of_request_gets_its_status() {
     let app = App::start(&[("MCP_ALLOWED_ORIGINS", "https://App.example.com/")]).await;
-    let cases: &[(&str, &str, &[(&str, &str)], u64)] = &[
+    type Headers<'a> = &'a [(&'a str, &'a str)];
+    let cases: &[(&str, &str, Headers, u64)] = &[
         ("GET", "/", &[("accept", "*/*"), ("authorization", "")], 200),
         ("HEAD", "/mcp", &[("accept", ""), ("authorization", "")], 200),
         ("GET", "/", &[("accept", "text/event-stream")], 405),
@@ -170,7 +171,7 @@ async fn a_malformed_nested_or_oversized_request_gets_an_error_and_the_next_call
         (event::post(r#"[{"jsonrpc":"2.0","id":1,"method":"ping"}]"#), 400, -32600),
         (event::post(r#"{"hello":1}"#), 400, -32600),
         (event::post("7"), 400, -32600),
-        (event::post(&nested), 400, -32600),
+        (event::post(&nested), 400, -32700),
         (event::post(&" ".repeat((1 << 20) + 1)), 413, -32600),
         (event::call("no_such_tool", json!({})), 200, -32602),
         (event::rpc("no/such/method", json!({})), 200, -32601),

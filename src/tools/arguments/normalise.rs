@@ -51,7 +51,8 @@ fn sort_out(properties: &Value, name: String, value: Value) -> Vec<(String, Valu
     let is_word = |value: &Value| {
         value.as_str().is_some_and(|text| !text.trim().is_empty() && spelling::number(text).is_none())
     };
-    if name == "issueKey" && !is_word(&value) && properties.get("issueId").is_some() {
+    let is_number = value.is_number() || value.as_str().and_then(spelling::number).is_some();
+    if name == "issueKey" && is_number && properties.get("issueId").is_some() {
         return vec![("issueId".into(), value)];
     }
     let stem = name.strip_suffix("Id").or_else(|| name.strip_suffix("Ids"));
