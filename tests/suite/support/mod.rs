@@ -4,6 +4,7 @@ pub mod calls;
 pub mod event;
 pub mod log;
 pub mod nulab;
+pub mod program;
 pub mod secrets_manager;
 
 use std::time::Duration;

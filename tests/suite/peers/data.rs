@@ -1,73 +1,15 @@
-//! Checks against other people's software and data, which `cargo test` does not have.
-//! docs/development.md says how to run them.
+//! Our requests against a description of Backlog's API, and our results from its recorded answers.
 
 use std::path::PathBuf;
 
-use backlog_mcp::internal::{Fault, Seen, shapes};
+use backlog_mcp::internal::{Fault, shapes};
 use serde_json::{Value, json};
 
-use crate::support::nulab::Nulab;
 use crate::support::{App, FULL_ACCESS, calls, column};
 
 fn data(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("BACKLOG_MCP_DATA").expect("BACKLOG_MCP_DATA names the data folder"))
         .join(name)
-}
-
-/// A request, but for two differences that docs/clients.md lists: a project's id for its key, and `[]` for an index.
-fn comparable(seen: &Seen) -> String {
-    let mut seen = seen.clone();
-    for (name, _) in seen.params.iter_mut().filter(|pair| !pair.0.starts_with("customField_")) {
-        *name = name.split_once('[').map_or(name.clone(), |(stem, _)| format!("{stem}[]"));
-    }
-    seen.params.sort();
-    seen.to_string()
-        .replace("projects/MOONGIFT", "projects/101")
-        .replace("projectIdOrKey=MOONGIFT", "projectIdOrKey=101")
-}
-
-#[tokio::test]
-#[ignore = "needs Nulab's server"]
-async fn nulabs_server_sends_the_same_requests() {
-    let app = App::start(&[FULL_ACCESS]).await;
-    let mut nulab = Nulab::start(&app.sample.url).await;
-    let mut listing = nulab.request("tools/list", json!({})).await;
-    let theirs = listing["tools"].take();
-    assert_eq!(column(&theirs, "name").len(), 63);
-    println!("Nulab's tools/list: {} tokens", bpe_openai::o200k_base().count(&theirs.to_string()));
-    let (ours, examples) = (app.tools().await, calls::all());
-    let mut differences = Vec::new();
-    for tool in theirs.as_array().unwrap() {
-        let example = examples.iter().find(|example| tool["name"] == example.tool).unwrap();
-        let schema = &ours.iter().find(|own| own["name"] == tool["name"]).unwrap()["inputSchema"];
-        for argument in
-            tool["inputSchema"]["properties"].as_object().into_iter().flatten().map(|property| property.0)
-        {
-            assert!(schema["properties"].get(argument).is_some(), "{} lacks {argument}", example.tool);
-        }
-        nulab.call(&example.tool, &example.arguments).await;
-        let expected: Vec<_> = app.sample.take_requests().iter().map(comparable).collect();
-        let sent = app.ok(&example.tool, example.arguments.clone()).await.requests;
-        // The list of projects is read to turn a key into an id, and remembered for a while.
-        let sent: Vec<_> = sent.iter().map(comparable).filter(|request| request != "GET /projects").collect();
-        differences.extend(
-            expected
-                .iter()
-                .filter(|request| !sent.contains(request))
-                .map(|request| format!("{} - {request}", example.tool)),
-        );
-        differences.extend(
-            sent.iter()
-                .filter(|request| !expected.contains(request))
-                .map(|request| format!("{} + {request}", example.tool)),
-        );
-    }
-    insta::assert_snapshot!("differences_from_nulab", differences.join("\n"));
-    let docs = std::fs::read_to_string("docs/clients.md").unwrap();
-    assert!(
-        differences.iter().all(|line| docs.contains(&format!("`{}`", line.split(' ').next().unwrap()))),
-        "docs/clients.md must list each"
-    );
 }
 
 /// The reference writes `projectId(複数指定可)[]` for `projectId[]`.
@@ -77,7 +19,7 @@ fn bare(name: &str) -> &str {
 
 #[tokio::test]
 #[ignore = "needs the data folder"]
-async fn data_every_parameter_sent_is_documented() {
+async fn every_parameter_sent_is_documented() {
     // Documented by Nulab outside the OpenAPI file, or after it was made.
     const ELSEWHERE: [&str; 3] = ["customField_", "expand", "targetIssueId"];
     let reference: Value =
@@ -132,7 +74,7 @@ async fn data_every_parameter_sent_is_documented() {
 
 #[tokio::test]
 #[ignore = "needs the data folder"]
-async fn data_every_recorded_answer_is_presented() {
+async fn every_recorded_answer_is_presented() {
     let examples = calls::all();
     let mut presented = 0;
     for file in std::fs::read_dir(data("backlog4j"))

@@ -1,0 +1,7 @@
+//! Checks against other people's software and data, which `cargo test` does not have.
+//! docs/development.md says how to run them.
+
+mod clients;
+mod data;
+mod emulator;
+mod nulab;
