@@ -32,6 +32,7 @@ pub struct Tls {
 }
 
 impl Tls {
+    #[expect(deprecated, reason = "the function uses ring, so no other key exchange would be chosen")]
     pub fn new() -> Self {
         let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let system = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"]
