@@ -45,7 +45,7 @@ enum Benchmark {
     Speed(Bootstrap),
     /// Time and memory on huge issues and lists
     Sizes(Bootstrap),
-    /// 20,000 mixed calls from 32 clients, while Backlog misbehaves
+    /// Three times 20,000 mixed calls from 32 clients, while Backlog misbehaves
     Soak,
 }
 

@@ -14,7 +14,10 @@ use crate::process::{peak_megabytes, resident_megabytes};
 use crate::report::{Report, median, millis};
 use crate::served::{Served, blocks};
 
-const CALLS: usize = 20_000;
+/// A stalled call holds its candidates for 12 s, so memory rises through the first round. Later ones show a leak.
+const ROUNDS: usize = 3;
+const ROUND: usize = 20_000;
+const CALLS: usize = ROUNDS * ROUND;
 const CLIENTS: usize = 32;
 const ISSUES: u64 = 150;
 /// Past the server's own deadline.
@@ -25,13 +28,13 @@ fn dice(throw: u64) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(throw)
 }
 
-/// A 429 is left out, since the server then rightly asks nothing for a minute.
+/// Left out are a 429, after which the server rightly asks nothing for a minute, and an endless body,
+/// whose 16 MiB the allocator may keep, which would hide a leak.
 fn fault(dice: u64) -> Option<Fault> {
     Some(match dice % 10_000 {
         0..2 => Fault::Stall,
         2..4 => Fault::Trickle,
-        4..6 => Fault::Endless,
-        6..130 => Fault::Hangup,
+        4..130 => Fault::Hangup,
         130..260 => Fault::Error(500, 1),
         260..340 => Fault::Body(503, "<html>メンテナンス中</html>".into()),
         340..420 => Fault::Body(200, r#"[{"id": 1, "summ"#.into()),
@@ -123,8 +126,8 @@ pub async fn run(report: &mut Report) {
     report.goal("Hangs", hung.get().to_string(), "none", hung.get() == 0);
     report.goal("Crossed or wrong answers", crossed.get().to_string(), "none", crossed.get() == 0);
     let memory = memory.into_inner();
-    let quarters: Vec<_> =
-        memory.chunks(memory.len().div_ceil(4)).map(|part| median(part.to_vec())).collect();
-    let figures = format!("{quarters:.1?} MB; peak {:.0} MB", peak_megabytes(&server.child));
-    report.goal("Median memory in each quarter", figures, "no growth", quarters[3] <= 1.1 * quarters[1]);
+    let lowest = |round: &[f64]| round.iter().copied().fold(f64::MAX, f64::min);
+    let floors: Vec<_> = memory.chunks(memory.len().div_ceil(ROUNDS)).map(lowest).collect();
+    let figures = format!("{floors:.1?} MB; peak {:.0} MB", peak_megabytes(&server.child));
+    report.goal("Least memory in each 20,000 calls", figures, "no growth", floors[2] <= 1.1 * floors[1]);
 }

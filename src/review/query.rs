@@ -190,7 +190,7 @@ impl Query {
         if run.len() > 1 {
             let parts =
                 if run.len() > 5 { run.windows(3).map(String::from_iter).collect() } else { Vec::new() };
-            self.add_text(&String::from_iter(run), parts, (1.5 * run.len() as f32).min(12.0));
+            self.add_text(&String::from_iter(run), parts, kana_telling(run.len()));
         }
     }
 
@@ -222,7 +222,7 @@ impl Query {
         let word = run.trim_end_matches(['の', 'を', 'が', 'は', 'に', 'で', 'と', 'へ']);
         let length = word.chars().count();
         if !follows_a_word && length > 2 && !GRAMMAR.split(' ').any(|grammar| word.starts_with(grammar)) {
-            self.add_text(word, Vec::new(), length as f32);
+            self.add_text(word, Vec::new(), kana_telling(length));
         }
     }
 
@@ -240,6 +240,11 @@ impl Query {
             self.terms.push(term);
         }
     }
+}
+
+/// A kana is a syllable, so it tells more than a letter does.
+fn kana_telling(length: usize) -> f32 {
+    (1.5 * length as f32).min(12.0)
 }
 
 /// Whether a new word of a `camelCase` or `HTTPServer` name starts at this byte.

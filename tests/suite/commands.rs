@@ -2,7 +2,7 @@
 
 use backlog_mcp::internal::{API_KEY, Sample, client};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::io::AsyncWriteExt;
 
 use crate::support::TOKEN;
 use crate::support::program::{command, run, serve};
