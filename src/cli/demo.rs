@@ -68,7 +68,7 @@ fn show(answer: &Value) -> Vec<String> {
     let mut lines =
         serde_json::from_str(json).map_or_else(|_| vec![json.to_owned()], |value| outline(&value));
     lines.extend(notes.iter().map(|note| format!("Note: {}", text(note, "text"))));
-    lines.push(format!("(sent as minified JSON, about {} tokens)", estimate(json)));
+    lines.push(format!("(sent as minified JSON; a high estimate is {} tokens)", estimate(json)));
     lines
 }
 

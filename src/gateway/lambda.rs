@@ -62,7 +62,8 @@ pub async fn invoke(gateway: &Gateway, event: &str, time_left: Duration) -> serd
 }
 
 fn deadline(context: &Context) -> Instant {
-    let left = context.deadline().duration_since(SystemTime::now()).unwrap_or_default();
+    // Lambda never sends a deadline in the past. `cargo lambda watch` does: a duration, read as a date in 1970.
+    let left = context.deadline().duration_since(SystemTime::now()).unwrap_or(Duration::MAX);
     Instant::now() + left.saturating_sub(MARGIN).min(Scope::LONGEST)
 }
 

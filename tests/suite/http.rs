@@ -188,3 +188,14 @@ async fn a_malformed_nested_or_oversized_request_gets_an_error_and_the_next_call
         app.ok("get_myself", json!({})).await;
     }
 }
+
+#[tokio::test]
+async fn the_deadline_that_cargo_lambda_watch_sends_does_not_end_the_call() {
+    let app = App::start(&[]).await;
+    let mut context = lambda_runtime::Context::default();
+    context.deadline = 600_000;
+    let event = serde_json::from_str(&event::call("get_myself", json!({})).to_string()).unwrap();
+    let event = lambda_runtime::LambdaEvent::new(event, context);
+    let response = json!(backlog_mcp::internal::lambda::handle(&app.gateway, event).await);
+    assert!(response["body"].as_str().unwrap().contains("Review Bot"), "{response}");
+}

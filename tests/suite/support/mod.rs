@@ -19,7 +19,7 @@ pub const FULL_ACCESS: (&str, &str) = ("BACKLOG_ACCESS", "full");
 
 pub struct App {
     pub sample: Sample,
-    gateway: Gateway,
+    pub gateway: Gateway,
     pub time_left: Duration,
 }
 
