@@ -20,10 +20,10 @@ mod tools;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main as cli;
-    pub use crate::config::{Access, Config, Env, Fence, Format};
+    pub use crate::config::{Access, Config, Env, Format};
     pub use crate::gateway::{Gateway, lambda};
     pub use crate::net::client;
-    pub use crate::present::{Presenter, Reading, Reply, estimate};
+    pub use crate::present::{Reading, Reply, estimate};
     pub use crate::review::{Candidate, Pool, Query, mentions};
     pub use crate::sample::{API_KEY, Content, Fault, Matching, Sample, Seen, shapes};
     pub use crate::service::Service;

@@ -52,7 +52,9 @@ impl Attachment {
                 return Reply::new(self.described()).with_image(BASE64_STANDARD.encode(bytes), media_type);
             }
             (None, Kind::Workbook) => workbook::sheets(bytes).map(|(sheets, note)| ("sheets", sheets, note)),
-            (None, Kind::Text) => text(bytes).map(|text| ("text", text.into(), None)).ok_or("it is not text"),
+            (None, Kind::Text) => {
+                text(bytes).map(|text| ("text", text.into(), Vec::new())).ok_or("it is not text")
+            }
             (None, _) => Err("it is no PNG, JPEG, GIF or WebP image"),
         };
         match content {

@@ -11,9 +11,13 @@ const SMALL: usize = 40;
 const MAIN_FIELDS: [&str; 6] = ["description", "comments", "content", "plain", "text", "sheets"];
 
 /// A copy of `part`, which `start` selected, within about `budget`; and where to read on.
-pub(super) fn fit(part: &Value, start: &Cursor, budget: usize) -> (Value, Vec<Cursor>) {
+pub(super) fn fit(part: &Value, start: &Cursor, budget: usize, every_row: bool) -> (Value, Vec<Cursor>) {
     let mut fitter = Fitter { path: start.path.clone(), cuts: Vec::new() };
-    (fitter.value(part, start.offset, budget), fitter.cuts)
+    let fitted = match part {
+        Value::Array(rows) if every_row && start.path.is_empty() => fitter.every_row(rows, budget),
+        _ => fitter.value(part, start.offset, budget),
+    };
+    (fitted, fitter.cuts)
 }
 
 struct Fitter {
@@ -74,6 +78,17 @@ impl Fitter {
             kept.reverse();
         }
         kept
+    }
+
+    fn every_row(&mut self, rows: &[Value], budget: usize) -> Value {
+        let mut claims: Vec<_> =
+            rows.iter().map(|row| Claim { price: cost(row), main: true, share: 0 }).collect();
+        share_out(claims.iter_mut(), budget);
+        let fitted = |(at, (row, claim)): (usize, (&Value, Claim))| match claim.share >= claim.price {
+            true => row.clone(),
+            false => self.below(row_name(row, at), |this| this.value(row, 0, claim.share)),
+        };
+        rows.iter().zip(claims).enumerate().map(fitted).collect()
     }
 
     fn fields(&mut self, fields: &Map<String, Value>, shown: usize, budget: usize) -> Map<String, Value> {

@@ -14,6 +14,7 @@ pub struct Reply {
     next_page: Option<String>,
     image: Option<(String, &'static str)>,
     issues: Option<String>,
+    every_row: bool,
 }
 
 /// How the caller reads a reply.
@@ -47,6 +48,11 @@ impl Reply {
         Self { next_page, ..self }
     }
 
+    /// Over budget, each row of this list is shortened, where otherwise the later ones would be dropped.
+    pub fn showing_every_row(self) -> Self {
+        Self { every_row: true, ..self }
+    }
+
     /// Names, for the log, the issues that this reply holds in full.
     pub fn about(self, keys: impl IntoIterator<Item = IssueKey>) -> Self {
         Self {
@@ -68,10 +74,10 @@ impl Reply {
 
         let mut budget = reading.max_tokens;
         loop {
-            let (fitted, cuts) = fit(&part, &start, budget);
+            let (fitted, cuts) = fit(&part, &start, budget, self.every_row);
             let page_is_shown = start.path.is_empty() && cuts.iter().all(|cut| !cut.path.is_empty());
             let next_page = self.next_page.as_deref().filter(|_| page_is_shown).unwrap_or_default();
-            let said = [notes, &cut_note(&cuts, reading), next_page]
+            let said = [notes, &cut_note(&cuts, &start, reading), next_page]
                 .into_iter()
                 .filter(|part| !part.is_empty())
                 .collect::<Vec<_>>()
@@ -91,24 +97,24 @@ impl Reply {
     }
 }
 
-fn cut_note(cuts: &[Cursor], reading: &Reading<'_>) -> String {
+fn cut_note(cuts: &[Cursor], start: &Cursor, reading: &Reading<'_>) -> String {
     if cuts.is_empty() {
         return String::new();
     }
     if reading.cursor.is_none() {
         return "The change was made. Its answer was cut to fit MAX_TOKENS; the matching get_ tool reads it whole.".into();
     }
-    let (listed, unlisted) = cuts.split_at(cuts.len().min(reading.max_tokens / 125));
-    let listed: Vec<_> = listed.iter().map(|cut| format!("\"{cut}\"")).collect();
-    let mut note =
-        format!("Cut to fit MAX_TOKENS. To read on, repeat the call with cursor {}.", listed.join(" or "));
-    if !unlisted.is_empty() {
-        note += &format!(
-            " {} more parts were cut; cursor \"FIELD@0\" reads a field from its start.",
-            unlisted.len()
-        );
-    }
-    note
+    // Past a few, the cuts in one field or row share a cursor, which reads it from its start.
+    let (exact, rest) = cuts.split_at(cuts.len().min(reading.max_tokens / 125));
+    let depth = start.path.len() + 1;
+    let whole = |cut: &Cursor| match cut.path.len() > depth {
+        true => Cursor { path: cut.path[..depth].to_vec(), offset: 0 },
+        false => cut.clone(),
+    };
+    let mut listed: Vec<_> =
+        exact.iter().cloned().chain(rest.iter().map(whole)).map(|cut| format!("\"{cut}\"")).collect();
+    listed.dedup();
+    format!("Cut to fit MAX_TOKENS. To read on, repeat the call with cursor {}.", listed.join(" or "))
 }
 
 /// Whatever we return may be quoted in a pull request.

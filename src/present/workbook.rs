@@ -1,20 +1,24 @@
 //! An Excel workbook as one text table a sheet.
 
-use std::collections::BTreeSet;
-use std::io::{self, Cursor, Read};
+mod package;
 
-use calamine::{Data, Reader, SheetType, Xls, XlsOptions, Xlsx};
+use std::collections::BTreeSet;
+use std::io::Cursor;
+
+use calamine::{Data, Reader, Sheet, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
 use serde_json::{Value, json};
 
-const MAX_UNPACKED: u64 = 16 << 20;
 const MAX_CELLS: usize = 200_000;
 const MAX_TEXT: usize = 4 << 20;
 const UNREADABLE: &str = "the workbook is damaged, protected by a password, or spread over too many cells";
 
+/// Stands around struck-out text, as in Markdown.
+const STRUCK: &str = "~~";
+
 type Unread = &'static str;
 
-/// The sheets, each with its `name` and `text`, and a note if the limits cut them short.
-pub(super) fn sheets(bytes: &[u8]) -> Result<(Value, Option<&'static str>), Unread> {
+/// The sheets, each with its `name` and `text`, and notes on what they leave out.
+pub(super) fn sheets(bytes: &[u8]) -> Result<(Value, Vec<&'static str>), Unread> {
     let mut tables = Tables {
         sheets: Vec::new(),
         cells: Vec::new(),
@@ -22,45 +26,54 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<(Value, Option<&'static str>), Unre
         text_left: MAX_TEXT,
         cut: false,
     };
-    if bytes.starts_with(b"PK") { read_xlsx(bytes, &mut tables) } else { read_xls(bytes, &mut tables) }?;
-    let note =
-        tables.cut.then_some("The workbook is too large to read whole, so its later cells are left out.");
-    Ok((tables.sheets.into(), note))
+    let mut notes =
+        if bytes.starts_with(b"PK") { read_xlsx(bytes, &mut tables) } else { read_xls(bytes, &mut tables) }?;
+    notes.extend(
+        tables.cut.then_some("The workbook is too large to read whole, so its later cells are left out."),
+    );
+    Ok((tables.sheets.into(), notes))
 }
 
-fn read_xlsx(bytes: &[u8], tables: &mut Tables) -> Result<(), Unread> {
-    // An archive may lie about its sizes, so they are measured.
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
-    let mut left = MAX_UNPACKED;
-    for at in 0..archive.len() {
-        let mut entry = archive.by_index(at).map_err(|_| UNREADABLE)?.take(left + 1);
-        let size = io::copy(&mut entry, &mut io::sink()).map_err(|_| UNREADABLE)?;
-        left = left.checked_sub(size).ok_or("the workbook unpacks to more than 16 MiB")?;
-    }
-    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
+fn read_xlsx(bytes: &[u8], tables: &mut Tables) -> Result<Vec<&'static str>, Unread> {
+    let package = package::open(bytes)?;
+    let mut book = Xlsx::new(Cursor::new(package.archive)).map_err(|_| UNREADABLE)?;
     for sheet in book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
     {
         // Cell by cell, because a range would allocate every empty cell between two far ones.
         let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(|_| UNREADABLE)?;
-        while let Some(cell) = cells.next_cell().map_err(|_| UNREADABLE)?.filter(|_| !tables.cut) {
+        while let Some((cell, style)) =
+            cells.next_cell_with_style_id().map_err(|_| UNREADABLE)?.filter(|_| !tables.cut)
+        {
             let (row, column) = cell.get_position();
-            tables.add(row as usize, column as usize, &cell.get_value().clone().into());
+            tables.add(
+                row as usize,
+                column as usize,
+                &styled(&cell.get_value().clone().into(), cells.styles().get(style)),
+            );
         }
-        tables.end_sheet(&sheet.name);
+        tables.end_sheet(&sheet);
     }
-    Ok(())
+    let mut notes = Vec::new();
+    if !package.shapes.is_empty() {
+        tables.sheets.push(json!({"name": "(shapes)", "text": package.shapes}));
+        notes.push("The sheet (shapes) holds the text of the workbook's shapes and text boxes, without their layout.");
+    }
+    notes.extend(package.has_pictures.then_some("The workbook's pictures are not shown."));
+    Ok(notes)
 }
 
-fn read_xls(bytes: &[u8], tables: &mut Tables) -> Result<(), Unread> {
+fn read_xls(bytes: &[u8], tables: &mut Tables) -> Result<Vec<&'static str>, Unread> {
     let mut options = XlsOptions::default();
     options.max_cells = 2 * MAX_CELLS;
     let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(|_| UNREADABLE)?;
-    for name in book.sheet_names() {
-        let range = book.worksheet_range(&name).map_err(|_| UNREADABLE)?;
-        range.used_cells().for_each(|(row, column, value)| tables.add(row, column, value));
-        tables.end_sheet(&name);
+    for sheet in book.sheets_metadata().to_vec() {
+        let range = book.worksheet_range(&sheet.name).map_err(|_| UNREADABLE)?;
+        range.used_cells().for_each(|(row, column, value)| tables.add(row, column, &shown(value)));
+        tables.end_sheet(&sheet);
     }
-    Ok(())
+    Ok(vec![
+        "Of an .xls file only the cells' values are read: struck-out text looks current, and shapes are left out.",
+    ])
 }
 
 struct Tables {
@@ -72,8 +85,8 @@ struct Tables {
 }
 
 impl Tables {
-    fn add(&mut self, row: usize, column: usize, value: &Data) {
-        let text = shown(value).trim().replace('|', "\\|").replace("\r\n", "\n").replace('\n', "<br>");
+    fn add(&mut self, row: usize, column: usize, text: &str) {
+        let text = text.trim().replace('|', "\\|").replace("\r\n", "\n").replace('\n', "<br>");
         if text.is_empty() || self.cut {
             return;
         }
@@ -86,7 +99,7 @@ impl Tables {
     }
 
     /// Empty rows and columns are left out: a specification drawn on a fine grid is mostly those.
-    fn end_sheet(&mut self, name: &str) {
+    fn end_sheet(&mut self, sheet: &Sheet) {
         let mut cells = std::mem::take(&mut self.cells);
         cells.sort_by_key(|cell| (cell.0, cell.1));
         let columns = Vec::from_iter(cells.iter().map(|cell| cell.1).collect::<BTreeSet<_>>());
@@ -108,7 +121,28 @@ impl Tables {
         self.text_left = self.text_left.saturating_sub(
             text.len() - cells.iter().map(|cell| cell.2.len()).sum::<usize>().min(text.len()),
         );
-        self.sheets.push(json!({"name": name, "text": text}));
+        self.sheets.push(match sheet.visible {
+            SheetVisible::Visible => json!({"name": sheet.name, "text": text}),
+            _ => json!({"name": sheet.name, "hidden": true, "text": text}),
+        });
+    }
+}
+
+/// A specification strikes out what no longer holds, so that must show.
+fn styled(value: &Data, style: Option<&Style>) -> String {
+    let format = style.and_then(|style| style.number_format.as_ref());
+    let text = match value {
+        Data::Float(number) if format.is_some_and(|format| format.format_code.ends_with("0%")) => {
+            format!("{}%", shown(&Data::Float(number * 100.0)))
+        }
+        _ => shown(value),
+    };
+    let is_struck = style.and_then(|style| style.font.as_ref()).is_some_and(|font| font.strikethrough);
+    // Where runs of the text are marked, the cell's own font is only that of the first.
+    if is_struck && !text.trim().is_empty() && !text.contains(STRUCK) {
+        format!("{STRUCK}{}{STRUCK}", text.trim())
+    } else {
+        text
     }
 }
 

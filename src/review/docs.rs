@@ -129,6 +129,9 @@ async fn wiki_pages(
     if projects.len() > MAX_WIKI_SEARCHES {
         notes.push(format!("Only the wikis of the first {MAX_WIKI_SEARCHES} projects were searched; projectKey chooses others."));
     }
+    if projects.len() > 1 && probes.len() > 1 && projects.len() * probes.len() > MAX_WIKI_SEARCHES {
+        notes.push("The wikis were not searched for every word; with one projectKey they are.".into());
+    }
     let (mut found, mut failure) = (Vec::new(), None);
     let searches = probes.iter().flat_map(|probe| projects.iter().map(move |project| (probe, project)));
     for (probe, project) in Vec::from_iter(searches.take(MAX_WIKI_SEARCHES)) {

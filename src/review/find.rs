@@ -84,13 +84,13 @@ fn listing(lead: &str, keys: Vec<&IssueKey>) -> Option<String> {
     (!keys.is_empty()).then(|| format!("{lead} {}{more}.", listed.join(", ")))
 }
 
-/// Rows for the `named` issues that pass the filter, then, unless one is certainly meant, the best matches of `words`.
+/// Rows for the `named` issues that pass the filter, then, unless one is certainly meant, the best matches of `query`.
 pub async fn find_issues(
     session: &Session,
     show: &Presenter,
     search: &IssueSearch,
     named: Noted<Vec<(Issue, bool)>>,
-    (words, filter, count): (&str, &Filter, usize),
+    (query, filter, count): (&Query, &Filter, usize),
 ) -> Result<Noted<Vec<Value>>> {
     let search = search.limited_to(MAX_SEARCHES);
     let Noted { found: mut named, mut notes } = named;
@@ -115,7 +115,7 @@ pub async fn find_issues(
     let mut found: Vec<_> =
         named.into_iter().map(|(issue, _)| show.issue_row_with_description(issue.data)).collect();
     if !settled && found.len() < count {
-        match search::ranked(session, &search, &Query::parse(words), filter, count).await {
+        match search::ranked(session, &search, query, filter, count).await {
             Ok(ranked) => {
                 let new = ranked
                     .found

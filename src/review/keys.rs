@@ -6,12 +6,9 @@ use std::ops::Range;
 use url::Url;
 
 use super::fold::fold;
+use super::query::is_change_kind;
 use crate::backlog::{IssueKey, ProjectKey, is_dash};
 use crate::config::SpaceUrl;
-
-/// What may stand before the key in a branch's name, and so in the title that GitHub makes of it.
-const BRANCH_KINDS: [&str; 9] =
-    ["feature", "feat", "fix", "bugfix", "hotfix", "bug", "task", "chore", "issue"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -22,7 +19,9 @@ pub struct Mention {
 
 /// The distinct keys of `projects` in `text`, the certain ones first, each kind in order.
 pub fn mentions(text: &str, projects: &[ProjectKey], space: &SpaceUrl) -> Vec<Mention> {
-    let text = fold(text).to_ascii_uppercase();
+    // Folding would make `WEB-31` of `WEB-3①`.
+    let text = text.replace(|c: char| c.is_numeric() && !matches!(c, '0'..='9' | '０'..='９'), "/");
+    let text = fold(&text).to_ascii_uppercase();
     let projects: HashSet<_> = projects.iter().map(ProjectKey::as_str).collect();
     let foreign = links_to_other_spaces(&text, space);
     let is_foreign = |at: usize| {
@@ -66,8 +65,8 @@ fn mention(text: &str, number: Range<usize>, projects: &HashSet<&str>) -> Option
 
     let certain = dashed && &head[start..] == project;
     let lead = head[..start].trim_end_matches([' ', '-', '_']);
-    let leads_a_name = !lead.ends_with(char::is_alphanumeric)
-        || BRANCH_KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(lead));
+    // Without its hyphen, a key counts only where a branch's name, or GitHub's title for it, would have one.
+    let leads_a_name = !lead.ends_with(char::is_alphanumeric) || is_change_kind(lead);
     let key = IssueKey { project: project.parse().ok()?, number: text[number].parse().ok()? };
     (dashed || leads_a_name).then_some(Mention { key, certain })
 }

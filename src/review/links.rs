@@ -3,6 +3,8 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use super::fold::fold;
+use super::script::{Script, script};
 use crate::backlog::{DocumentId, IssueKey, ProjectKey, WikiId};
 use crate::config::SpaceUrl;
 
@@ -10,12 +12,32 @@ use crate::config::SpaceUrl;
 pub enum Link {
     Document(DocumentId),
     Wiki(WikiId),
-    /// Japanese prose may follow a URL with no space, so a name from a URL may run on too far.
-    WikiNamed {
-        project: ProjectKey,
-        name: String,
-        may_run_on: bool,
-    },
+    WikiNamed(ProjectKey, PageName),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PageName {
+    written: String,
+    /// Prose or markup may follow a URL with no space, so this many last characters may be no part of the name.
+    loose: usize,
+}
+
+impl PageName {
+    pub fn may_mean(&self, page: &str) -> bool {
+        let [written, page] = [&self.written, page].map(|name| fold(name).to_ascii_lowercase());
+        let Some(rest) = written.strip_prefix(&page) else { return false };
+        let (Some(last), Some(next)) = (page.chars().last(), rest.chars().next()) else {
+            return rest.is_empty();
+        };
+        let left = rest.chars().count();
+        let is_boundary = match script(next) {
+            Script::Hiragana => true,
+            Script::Latin => rest == ".",
+            Script::None => !matches!(next, '/' | ' '),
+            _ => last.is_ascii() || left == self.loose,
+        };
+        is_boundary && left <= self.loose
+    }
 }
 
 /// Each URL in `text` with its offset. One ends at a space, a quote, a bracket or the next URL.
@@ -30,7 +52,7 @@ pub(super) fn urls(text: &str) -> impl Iterator<Item = (usize, &str)> {
     std::iter::from_fn(move || {
         let start = starts.next()?;
         let rest = &text[start..starts.peek().copied().unwrap_or(text.len())];
-        Some((start, rest.split(|c: char| c.is_whitespace() || "\"'<>[]|、。「」（）".contains(c)).next()?))
+        Some((start, rest.split(|c: char| c.is_whitespace() || "\"'<>[]|、。「」".contains(c)).next()?))
     })
 }
 
@@ -42,7 +64,7 @@ pub fn links(text: &str, space: &SpaceUrl, home: &ProjectKey) -> Vec<Link> {
         let end = inside.find(['[', ']', '\n'])?;
         let name = inside[..end].rsplit('>').next()?;
         let is_page = inside[end..].starts_with("]]") && !name.is_empty() && name.trim() == name;
-        let link = || Link::WikiNamed { project: home.clone(), name: name.to_owned(), may_run_on: false };
+        let link = || Link::WikiNamed(home.clone(), PageName { written: name.to_owned(), loose: 0 });
         (is_page && !name.contains("://") && name.parse::<IssueKey>().is_err()).then(|| (at, link()))
     });
     let mut links: Vec<_> = by_url.chain(by_name).collect();
@@ -50,8 +72,8 @@ pub fn links(text: &str, space: &SpaceUrl, home: &ProjectKey) -> Vec<Link> {
     links.into_iter().map(|link| link.1).collect()
 }
 
-fn from_url(url: &str, space: &SpaceUrl) -> Option<Link> {
-    let url = Url::parse(url).ok()?;
+fn from_url(written: &str, space: &SpaceUrl) -> Option<Link> {
+    let url = Url::parse(written).ok()?;
     let path: Vec<_> = space.path_within(&url)?.splitn(3, '/').collect();
     match path[..] {
         ["document", project, id] if project != "backend" => {
@@ -63,7 +85,11 @@ fn from_url(url: &str, space: &SpaceUrl) -> Option<Link> {
         ["wiki", project, name] => {
             // Backlog writes a space in a page's name as `+`.
             let name = percent_decode_str(&name.replace('+', " ")).decode_utf8_lossy().into_owned();
-            Some(Link::WikiNamed { project: project.parse().ok()?, name, may_run_on: true })
+            // What a browser encoded is part of the name.
+            let unencoded =
+                written.split(['?', '#']).next()?.rsplit_once('%').and_then(|(_, tail)| tail.get(2..));
+            let loose = fold(unencoded.unwrap_or(&name)).chars().count();
+            Some(Link::WikiNamed(project.parse().ok()?, PageName { written: name, loose }))
         }
         _ => None,
     }

@@ -6,8 +6,10 @@ mod find;
 mod fold;
 mod keys;
 mod links;
+mod matcher;
 mod query;
 mod rank;
+mod script;
 mod search;
 
 pub use context::issue_in_context;

@@ -1,29 +1,36 @@
 //! The terms of a search, and which of them are worth a request.
 
+mod japanese;
+
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::fold::fold;
+use super::fold::{fold, unfolded_offset};
+use super::script::{Script, script};
 
 const MAX_TERMS: usize = 32;
+const BODY_CHARS: usize = 200;
 
 const STOP_WORDS: &str = "a an and are as at be been but by can do does for from has have if in into is it its no not now of on or so \
     that the their then there these this to via was we were when which while will with wip http https";
 /// Words that say what a change does to something, and not what that something is.
 const WEAK_STEMS: &str = "add ad fix updat use remov support chang implement improv make allow creat refactor initi new some more \
-    issu bug featur 追加 修正 対応 変更 削除 実装 改善 更新 作成 機能 調整 バグ";
+    issu bug featur 追加 修正 対応 変更 削除 実装 改善 更新 作成 機能 調整 バグ 場合 時 際 中 後 前 用 化 等 的 上 内 間 方 他";
 /// The types of Conventional Commits, and the usual first parts of a branch's name.
 const CHANGE_KINDS: &str =
-    "feat fix docs style refactor perf test build ci chore revert feature bugfix hotfix";
-/// Hiragana that joins or inflects, and so is never a word to search for.
-const GRAMMAR: &str = "から まで より など ため よう とき こと もの これ それ する した して され できる でき ない ある いる なる なっ ます です \
-    について において ください";
+    "feat fix docs style refactor perf test build ci chore revert feature bugfix hotfix bug task issue";
 
 fn listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| item == word)
 }
 
+pub(super) fn is_change_kind(word: &str) -> bool {
+    listed(CHANGE_KINDS, &word.to_ascii_lowercase())
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Form {
+    /// One kanji that kana follow, as in `届く` and `届かない`. It does not match inside a compound.
+    Inflected,
     /// A Latin word, matched in any of its forms.
     Word { stem: String },
     /// Matched wherever it stands. Some of its `parts` make a partial match.
@@ -40,6 +47,14 @@ pub(super) struct Term {
     pub weak: bool,
     /// How likely the term is to single an issue out. Zero keeps it out of requests.
     telling: f32,
+    /// As it was typed, where that was in another width. Backlog may tell the two apart.
+    other_width: Option<String>,
+}
+
+impl Term {
+    fn new(typed: String, needle: String, form: Form, weak: bool, telling: f32) -> Self {
+        Self { typed, needle, form, weak, telling, other_width: None }
+    }
 }
 
 /// A single term to send as `keyword`. One word means the same under AND, OR and phrase matching.
@@ -55,48 +70,24 @@ pub struct Query {
     pub(super) terms: Vec<Term>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Script {
-    Latin,
-    Kanji,
-    Katakana,
-    Hiragana,
-    Other,
-    None,
-}
-
-fn script(c: char) -> Script {
-    match c {
-        _ if c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.') => Script::Latin,
-        '一'..='鿿' | '々' | '㐀'..='䶿' | '\u{20000}'.. => Script::Kanji,
-        'ァ'..='ヺ' | 'ー' => Script::Katakana,
-        'ぁ'..='ゖ' => Script::Hiragana,
-        _ if c.is_alphanumeric() => {
-            if c < 'ɐ' {
-                Script::Latin
-            } else {
-                Script::Other
-            }
-        }
-        _ => Script::None,
-    }
-}
-
 pub(super) fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
 impl Query {
     pub fn parse(text: &str) -> Self {
-        let text = fold(text.trim());
+        Self::of_pull_request(text, "", "")
+    }
+
+    /// The title counts most. The body is often a template, so it is used only where the rest says little.
+    pub fn of_pull_request(title: &str, branch: &str, body: &str) -> Self {
         let mut query = Self { terms: Vec::new() };
-        let (scope, subject) = split_prefix(&text);
-        query.read(subject);
-        let subject_terms = query.terms.len();
-        query.read(scope);
-        query.terms[subject_terms..]
-            .iter_mut()
-            .for_each(|term| (term.weak, term.telling) = (true, term.telling * 0.3));
+        query.read_part(title, 1.0);
+        query.read_part(branch.rsplit('/').next().unwrap_or_default(), 0.4);
+        if query.terms.iter().filter(|term| !term.weak).count() < 2 {
+            query.read_part(&body.trim().chars().take(BODY_CHARS).collect::<String>(), 0.8);
+        }
+        let text = fold(title.trim());
         if query.terms.is_empty() && !text.is_empty() {
             query.add_text(&text, Vec::new(), 1.0);
         }
@@ -109,20 +100,51 @@ impl Query {
         query
     }
 
+    fn read_part(&mut self, typed: &str, worth: f32) {
+        let (typed, first) = (typed.trim(), self.terms.len());
+        let text = fold(typed);
+        let (scope, subject) = split_prefix(&text);
+        self.read(subject);
+        let subject_terms = self.terms.len();
+        self.read(scope);
+        for term in &mut self.terms[subject_terms..] {
+            (term.weak, term.telling) = (true, term.telling * 0.3);
+        }
+        let lower = text.to_ascii_lowercase();
+        for term in &mut self.terms[first..] {
+            term.telling *= worth;
+            let ends = lower.find(&term.typed).map(|at| [at, at + term.typed.len()]);
+            let original =
+                ends.map(|ends| ends.map(|at| unfolded_offset(typed, at))).map(|[from, to]| &typed[from..to]);
+            let differs = |original: &&str| {
+                fold(original) != **original && fold(original).eq_ignore_ascii_case(&term.typed)
+            };
+            term.other_width = original.filter(differs).map(str::to_owned);
+        }
+    }
+
     /// The terms to ask Backlog for, the most telling first. One that another would find is left out.
     pub fn probes(&self) -> Vec<Probe> {
         let mut terms: Vec<_> = self.terms.iter().filter(|term| term.telling > 0.0).collect();
         terms.sort_by(|a, b| b.telling.total_cmp(&a.telling));
         let mut probes: Vec<Probe> = Vec::new();
         for term in terms {
-            let fallback = match &term.form {
-                Form::Word { .. } => Some(term.typed.clone()).filter(|typed| *typed != term.needle),
-                Form::Text { parts } => {
-                    (parts.len() > 4).then(|| term.needle.chars().take(parts.len() / 2 + 1).collect())
+            let (keyword, fallback) = match &term.form {
+                Form::Word { .. } => {
+                    (&term.needle, Some(term.typed.clone()).filter(|typed| *typed != term.needle))
                 }
+                Form::Inflected => (&term.typed, Some(term.needle.clone())),
+                Form::Text { parts } => (
+                    &term.needle,
+                    (parts.len() > 4).then(|| term.needle.chars().take(parts.len() / 2 + 1).collect()),
+                ),
             };
-            if !probes.iter().any(|probe| term.needle.contains(&probe.keyword)) {
-                probes.push(Probe { keyword: term.needle.clone(), fallback });
+            if !probes.iter().any(|probe| {
+                keyword.contains(&probe.keyword)
+                    || probe.keyword.contains(keyword) && term.form == Form::Inflected
+            }) {
+                probes.push(Probe { keyword: keyword.clone(), fallback });
+                probes.extend(term.other_width.clone().map(|keyword| Probe { keyword, fallback: None }));
             }
         }
         probes
@@ -133,15 +155,11 @@ impl Query {
         let runs: Vec<_> = chars.chunk_by(|a, b| script(*a) == script(*b)).collect();
         for (at, run) in runs.iter().enumerate() {
             let word = String::from_iter(*run);
-            let next =
-                |ahead: usize, kind| runs.get(at + ahead).filter(|run| script(run[0]) == kind).copied();
             match script(run[0]) {
                 Script::Latin => self.add_identifier(word.trim_matches(['.', '-', '_'])),
                 Script::Katakana => self.add_katakana(run),
-                Script::Kanji => self.add_kanji(run, next(1, Script::Hiragana), next(2, Script::Kanji)),
-                Script::Hiragana => {
-                    self.add_hiragana(&word, at > 0 && script(runs[at - 1][0]) != Script::None)
-                }
+                Script::Kanji => self.add_kanji(&runs[..at], run, &runs[at + 1..]),
+                Script::Hiragana => self.add_hiragana(&runs[..at], &word),
                 Script::Other => self.add_text(&word, Vec::new(), run.len() as f32),
                 Script::None => {}
             }
@@ -181,56 +199,14 @@ impl Query {
         let is_number = typed.bytes().all(|byte| byte.is_ascii_digit());
         let weak = listed(WEAK_STEMS, &stem) || (is_number && typed.len() < 3);
         let telling = needle.len().min(12) as f32 * if weak || is_number { 0.3 } else { 1.0 };
-        self.add(Term { typed, needle, form: Form::Word { stem }, weak, telling });
-    }
-
-    /// `サーバー` is also written `サーバ`, and compounds are written with and without `の`.
-    fn add_katakana(&mut self, run: &[char]) {
-        let run = if run.len() > 3 { run.strip_suffix(&['ー']).unwrap_or(run) } else { run };
-        if run.len() > 1 {
-            let parts =
-                if run.len() > 5 { run.windows(3).map(String::from_iter).collect() } else { Vec::new() };
-            self.add_text(&String::from_iter(run), parts, kana_telling(run.len()));
-        }
-    }
-
-    /// Most words are two kanji, so pairs stand in for a dictionary.
-    fn add_kanji(&mut self, run: &[char], kana: Option<&[char]>, then: Option<&[char]>) {
-        if let [kanji] = run {
-            return match (kana, then) {
-                // A compound verb such as `並び替え`.
-                (Some([kana]), Some([then])) if !"のをがはにでとへもや".contains(*kana) => self
-                    .add_text(
-                        &String::from_iter([kanji, kana, then]),
-                        vec![kanji.to_string(), then.to_string()],
-                        6.0,
-                    ),
-                _ => self.add_text(&kanji.to_string(), Vec::new(), 2.0),
-            };
-        }
-        for (at, pair) in run.windows(2).enumerate() {
-            let is_likely_word = at.is_multiple_of(2) || (at + 2 == run.len() && run.len() % 2 == 1);
-            self.add_text(
-                &String::from_iter(pair),
-                Vec::new(),
-                if is_likely_word { 5.0 - at as f32 * 0.01 } else { 0.0 },
-            );
-        }
-    }
-
-    fn add_hiragana(&mut self, run: &str, follows_a_word: bool) {
-        let word = run.trim_end_matches(['の', 'を', 'が', 'は', 'に', 'で', 'と', 'へ']);
-        let length = word.chars().count();
-        if !follows_a_word && length > 2 && !GRAMMAR.split(' ').any(|grammar| word.starts_with(grammar)) {
-            self.add_text(word, Vec::new(), kana_telling(length));
-        }
+        self.add(Term::new(typed, needle, Form::Word { stem }, weak, telling));
     }
 
     fn add_text(&mut self, text: &str, parts: Vec<String>, telling: f32) {
         let typed = text.to_ascii_lowercase();
         let weak = listed(WEAK_STEMS, &typed);
         let telling = if weak { telling * 0.3 } else { telling };
-        self.add(Term { needle: typed.clone(), typed, form: Form::Text { parts }, weak, telling });
+        self.add(Term::new(typed.clone(), typed, Form::Text { parts }, weak, telling));
     }
 
     fn add(&mut self, term: Term) {
@@ -240,11 +216,6 @@ impl Query {
             self.terms.push(term);
         }
     }
-}
-
-/// A kana is a syllable, so it tells more than a letter does.
-fn kana_telling(length: usize) -> f32 {
-    (1.5 * length as f32).min(12.0)
 }
 
 /// Whether a new word of a `camelCase` or `HTTPServer` name starts at this byte.
@@ -260,8 +231,7 @@ fn split_prefix(text: &str) -> (&str, &str) {
     let split = text.split_once([':', '/']).filter(|(_, subject)| !subject.trim().is_empty()).and_then(
         |(prefix, subject)| {
             let (kind, scope) = prefix.split_once('(').unwrap_or((prefix, ""));
-            listed(CHANGE_KINDS, &kind.trim_end_matches(['!', ' ']).to_ascii_lowercase())
-                .then_some((scope, subject))
+            is_change_kind(kind.trim_end_matches(['!', ' '])).then_some((scope, subject))
         },
     );
     split.unwrap_or(("", text))

@@ -35,7 +35,7 @@ pub(super) async fn ranked(
         plan.insert(plan.len().min(1), Step::Newest);
     }
     let mut found = Candidates { pool: Pool::new(query), issues: Vec::new(), places: HashMap::new() };
-    let (mut notes, mut answered, mut truncated) = (Vec::new(), false, false);
+    let (mut notes, mut answered, mut truncated, mut backlog_matched) = (Vec::new(), false, false, false);
 
     while let Some(step) = plan.pop_front().filter(|_| search.requests_left() > 0) {
         if answered && session.is_scarce(Class::Search) {
@@ -68,6 +68,7 @@ pub(super) async fn ranked(
         let is_full = page.received == PAGE;
         let busy = busiest(&page.rows).filter(|_| is_full);
         let is_empty = page.rows.is_empty();
+        backlog_matched |= keyword.is_some() && page.rows.iter().any(|row| filter.admits(row));
         found.add(page.rows.into_iter().filter(|row| filter.admits(row)), keyword.is_none());
 
         truncated = is_full && keyword.is_some();
@@ -99,6 +100,9 @@ pub(super) async fn ranked(
     }
 
     let mut ranked = found.pool.ranked();
+    if ranked.is_empty() && backlog_matched {
+        notes.push("Backlog matched a word in some issues, but not as a word of their summary or description. Set sort to list its matches.".into());
+    }
     if ranked.len() > count || (one_term && truncated) {
         notes.push("These are the best matches; a ranked result has no next page. For others, add words or filters, or set sort.".into());
     }

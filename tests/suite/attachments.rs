@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use backlog_mcp::internal::{Fault, shapes};
 use base64::prelude::*;
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use rust_xlsxwriter::{ExcelDateTime, Format, Shape, Workbook};
 use serde_json::json;
 
 use crate::support::{Answer, App, event};
@@ -78,6 +78,25 @@ async fn a_workbook_is_a_table_for_each_sheet() {
         .unwrap();
     book.add_worksheet().set_name("API").unwrap().write(0, 0, 20).unwrap();
     let sheets = json!([{"name": "画面", "text": "a\\|b<br>次の行|0.3\n||2026-04-01\n"}, {"name": "API", "text": "20\n"}]);
+    assert_eq!(read("仕様.xlsx", book.save_to_buffer().unwrap()).await.json["sheets"], sheets);
+}
+
+#[tokio::test]
+async fn a_workbook_shows_what_is_struck_out_hidden_or_drawn() {
+    let (plain, struck) = (Format::new(), Format::new().set_font_strikethrough());
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet().set_name("仕様").unwrap();
+    sheet.write_rich_string(0, 0, &[(&plain, "上限は"), (&struck, "20"), (&plain, "50件")]).unwrap();
+    sheet.write_with_format(1, 0, "廃止", &struck).unwrap();
+    sheet.write_with_format(2, 0, 0.07, &Format::new().set_num_format("0%")).unwrap();
+    sheet.write_with_format(2, 1, 0.5, &Format::new().set_num_format_index(9)).unwrap();
+    sheet.insert_shape(5, 0, &Shape::textbox().set_text("保存 & 戻る\n確認する")).unwrap();
+    book.add_worksheet().set_name("旧仕様").unwrap().set_hidden(true).write(0, 0, "古い").unwrap();
+    let sheets = json!([
+        {"name": "仕様", "text": "上限は~~20~~50件\n~~廃止~~\n7%|50%\n"},
+        {"name": "旧仕様", "hidden": true, "text": "古い\n"},
+        {"name": "(shapes)", "text": "保存 & 戻る\n確認する\n"},
+    ]);
     assert_eq!(read("仕様.xlsx", book.save_to_buffer().unwrap()).await.json["sheets"], sheets);
 }
 

@@ -69,7 +69,7 @@ async fn the_first_three_links_into_this_space_are_followed() {
     let issue = app.issue("MOONGIFT-9").await;
     assert_eq!(column(&issue.json["linkedDocuments"], "id"), [52, 53, 51]);
     assert!(
-        issue.note.contains("Further links in MOONGIFT-9, for get_document or get_wiki: 1."),
+        issue.note.contains("Further links in MOONGIFT-9: 1. See get_wiki_pages of MOONGIFT"),
         "{}",
         issue.note
     );
@@ -145,5 +145,34 @@ async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
         });
         assert_eq!(app.issue("MOONGIFT-3").await.requests.len(), 8);
         assert_eq!(arrivals.lock().unwrap().chunk_by(|a, b| *b - *a < TRIP * 3 / 4).count(), trips);
+    }
+}
+
+#[tokio::test]
+async fn a_wiki_url_ends_where_its_pages_name_does() {
+    let app = App::start(&[]).await;
+    let pages = [(53, "Home"), (54, "仕様"), (55, "設計（画面）")];
+    app.add("wikis", pages.map(|(id, name)| shapes::wiki(&moongift(), id, name, "x")));
+    for (written, page) in [
+        ("**@Home**", Some(53)),
+        ("`@Home`", Some(53)),
+        ("【@Home】", Some(53)),
+        ("（@Home）", Some(53)),
+        ("@Home参照", Some(53)),
+        ("See @Home.", Some(53)),
+        ("@設計（画面）", Some(55)),
+        ("@%E4%BB%95%E6%A7%98参照", Some(54)),
+        ("@%E4%BB%95%E6%A7%98%E3%81%AE%E6%97%A7%E7%89%88", None),
+        ("@仕様書", None),
+        ("@Home2", None),
+        ("@Home/old", None),
+    ] {
+        let description = written.replace('@', &format!("{}/wiki/MOONGIFT/", app.sample.url));
+        app.edit("MOONGIFT-9", json!({"description": description}));
+        assert_eq!(
+            app.issue("MOONGIFT-9").await.json["linkedDocuments"][0]["id"].as_u64(),
+            page,
+            "{written}"
+        );
     }
 }

@@ -42,3 +42,12 @@ async fn a_missing_wiki_is_normal_and_a_failing_one_is_named() {
     app.sample.space().content.list_mut("projects")[0]["useWiki"] = false.into();
     assert_eq!(app.ok("search_docs", json!({"keyword": "仕様"})).await.searches(), 0);
 }
+
+#[tokio::test]
+async fn words_that_the_wikis_were_not_searched_for_are_admitted() {
+    let words = json!({"keyword": "kubernetes operator naming"});
+    assert!(
+        App::start(&[]).await.ok("search_docs", words.clone()).await.note.contains("not searched for every")
+    );
+    assert!(!App::start(&[FENCED]).await.ok("search_docs", words).await.note.contains("not searched"));
+}

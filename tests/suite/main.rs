@@ -13,6 +13,7 @@ mod logs;
 mod names;
 mod peers;
 mod properties;
+mod pull_requests;
 mod search;
 mod secrets;
 mod settings;

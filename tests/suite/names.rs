@@ -73,3 +73,18 @@ async fn lists_are_remembered_but_what_is_new_is_found_and_issues_are_always_fre
     app.edit("MOONGIFT-5", json!({"summary": "changed"}));
     assert_eq!(app.issue("MOONGIFT-5").await.json["summary"], "changed");
 }
+
+#[tokio::test]
+async fn a_part_of_a_word_is_nobodys_name() {
+    let app = App::start(&[FULL_ACCESS]).await;
+    app.add("projects/101/users", [(6, "小林 一"), (7, "佐藤次郎")].map(shapes::named));
+    for name in ["林", "田さん", "Jan", "佐"] {
+        assert!(
+            !app.refused("update_issue", json!({"issueId": 1003, "assignee": name}), "Choices").await.wrote()
+        );
+    }
+    for (name, id) in [("小林さん", 6), ("佐藤", 7), ("Doe", 4)] {
+        let sent = app.ok("update_issue", json!({"issueId": 1003, "assignee": name})).await.last_request();
+        assert!(sent.ends_with(&format!("assigneeId={id}")), "{sent}");
+    }
+}

@@ -23,6 +23,8 @@ async fn a_key_comes_first_however_it_is_typed() {
         "Feature/moongift 3 add paging",
         "fix(MOONGIFT-3): dark mode",
         "Use SHA-256 (MOONGIFT-3)",
+        "MOONGIFT-3①",
+        "Refactor moongift 3 paging",
         &url,
     ] {
         let rows = app.search(typed).await;
@@ -207,14 +209,37 @@ async fn a_busy_project_does_not_drown_a_quiet_one() {
 }
 
 #[tokio::test]
-async fn a_pull_request_gives_its_issues_in_full_or_else_the_likeliest() {
+async fn a_word_of_kanji_and_kana_is_not_found_inside_other_words() {
+    let app = App::start(&[FENCED]).await;
+    let wanted = [
+        ("お知らせ", "お知らせの既読表示"),
+        ("お気に入り", "お気に入りの順序"),
+        ("氏名のふりがな", "ふりがなを必須にする"),
+        ("商品のおすすめを出す", "おすすめ枠の新設"),
+        ("申し込み", "申込の受付"),
+        ("崩れる", "表が崩れた"),
+        ("ＰＤＦ", "ＰＤＦ出力"),
+        ("サインアップ時", "サインアップの失敗"),
+    ];
+    app.add(
+        "issues",
+        (40..).zip(wanted).map(|(number, pair)| shapes::issue(&moongift(), number, pair.1, "")),
+    );
+    let noise = "通知の入力欄と天気、営業時間の崩壊";
+    app.add("issues", (100..550).map(|number| shapes::issue(&moongift(), number, noise, "")));
+    for (typed, summary) in wanted {
+        let found = column(&app.search(typed).await.json, "summary");
+        assert!(
+            found.first() == Some(&json!(summary)) && !found.contains(&json!(noise)),
+            "{typed}: {found:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn matches_that_only_backlog_sees_are_mentioned() {
     let app = App::start(&[]).await;
-    let named = app.ok("get_review_context", json!({"title": "Add paging", "branch": "feature/MOONGIFT-3", "body": "Also closes MOONGIFT-12."})).await;
-    assert_eq!(named.keys(), ["MOONGIFT-3", "MOONGIFT-12"]);
-    assert_eq!(named.json[0], app.issue("MOONGIFT-3").await.json);
-    let guessed = app
-        .ok("get_review_context", json!({"title": "ログイン後のリダイレクトを修正", "branch": "patch-1"}))
-        .await;
-    assert!(guessed.keys()[0] == "MOONGIFT-5" && guessed.note.contains("guesses"), "{guessed:?}");
-    app.refused("get_review_context", json!({"title": ""}), "title, branch or body").await;
+    app.edit("MOONGIFT-9", json!({"content": "Stripe, as if in a comment"}));
+    let rows = app.search("Stripe").await;
+    assert!(rows.json == json!([]) && rows.note.contains("Set sort"), "{rows:?}");
 }

@@ -8,15 +8,15 @@ use serde_json::Value;
 
 use crate::backlog::{Error, IdOrKey, Issue, ProjectKey, Result, Session, WikiId};
 use crate::present::Presenter;
-use crate::review::fold::fold;
 use crate::review::links::{Link, links};
 
 const MAX_READ: usize = 3;
 /// Bounds the work on a text that is all links.
 const MAX_KNOWN: usize = 50;
+const MAX_NAMED: usize = 5;
 
 #[derive(Deserialize)]
-struct PageName {
+struct Listed {
     id: WikiId,
     name: String,
 }
@@ -32,7 +32,7 @@ pub(super) struct Linked<'a> {
     known: Vec<Link>,
     waiting: VecDeque<Link>,
     /// Each wiki's pages, since Backlog has no look-up by name.
-    wikis: HashMap<ProjectKey, Result<Vec<PageName>>>,
+    wikis: HashMap<ProjectKey, Result<Vec<Listed>>>,
     texts: Vec<Text>,
     failures: Vec<Error>,
 }
@@ -87,26 +87,17 @@ impl<'a> Linked<'a> {
 
     /// The link by id, or `None` if another link leads to the same page.
     async fn by_id(&mut self, link: Link) -> Result<Option<Link>> {
-        let Link::WikiNamed { project, name, may_run_on } = link else {
+        let Link::WikiNamed(project, name) = link else {
             return Ok(Some(link));
         };
         if !self.wikis.contains_key(&project) {
             let pages = self.page_names(&project).await;
             self.wikis.insert(project.clone(), pages);
         }
-        let plain = |name: &str| fold(name).to_ascii_lowercase();
-        let wanted = plain(&name);
-        let is_meant = |page: &&PageName| match wanted.strip_prefix(&plain(&page.name)) {
-            Some(rest) => {
-                rest.is_empty()
-                    || may_run_on && rest.starts_with(|c| matches!(c, 'ぁ'..='ゖ' | ')' | '.' | ','))
-            }
-            None => false,
-        };
         let pages = self.wikis[&project].as_ref().map_err(Error::clone)?;
         let page = pages
             .iter()
-            .filter(is_meant)
+            .filter(|page| name.may_mean(&page.name))
             .max_by_key(|page| page.name.len())
             .ok_or(Error::NotFound("wiki page"))?;
         let link = Link::Wiki(page.id);
@@ -117,7 +108,7 @@ impl<'a> Linked<'a> {
         Ok(Some(link))
     }
 
-    async fn page_names(&self, project: &ProjectKey) -> Result<Vec<PageName>> {
+    async fn page_names(&self, project: &ProjectKey) -> Result<Vec<Listed>> {
         let pages = self.session.project(&IdOrKey::Key(project.clone())).await?.wiki_pages(None).await?;
         Ok(pages.iter().filter_map(|page| serde_json::from_str(page.get()).ok()).collect())
     }
@@ -130,7 +121,7 @@ impl<'a> Linked<'a> {
                 .await
                 .map(|document| Text::Document(document.data, document.project.key)),
             Link::Wiki(id) => self.session.wiki(*id).await.map(Text::Wiki),
-            Link::WikiNamed { .. } => Err(Error::NotFound("wiki page")),
+            Link::WikiNamed(..) => Err(Error::NotFound("wiki page")),
         }
     }
 
@@ -151,10 +142,9 @@ impl<'a> Linked<'a> {
             ));
         }
         if !self.waiting.is_empty() {
-            notes.push(format!(
-                "Further links in {key}, for get_document or get_wiki: {}.",
-                self.waiting.len()
-            ));
+            let mut calls: Vec<_> = self.waiting.iter().take(MAX_NAMED).map(call_for).collect();
+            calls.dedup();
+            notes.push(format!("Further links in {key}: {}. See {}.", self.waiting.len(), calls.join("; ")));
         }
         const KEPT: [&str; 6] = ["id", "title", "name", "plain", "content", "updated"];
         let shown = self.texts.into_iter().map(|text| match text {
@@ -164,5 +154,14 @@ impl<'a> Linked<'a> {
             Text::Wiki(data) => show.with_wiki_url(show.thing_with_only(data, &KEPT)),
         });
         shown.collect()
+    }
+}
+
+/// A page's name is the issue's text, which a note never repeats.
+fn call_for(link: &Link) -> String {
+    match link {
+        Link::Document(id) => format!("get_document {id}"),
+        Link::Wiki(id) => format!("get_wiki {id}"),
+        Link::WikiNamed(project, _) => format!("get_wiki_pages of {project}, with the name as keyword"),
     }
 }

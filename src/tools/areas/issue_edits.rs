@@ -18,7 +18,7 @@ pub fn tools() -> Vec<Tool> {
         .adds(),
         Tool::new(
             "update_issue",
-            "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one, so [] empties it; clear empties any field.",
+            "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one, so [] empties it, as it does a custom field's value; clear empties the others.",
             update_issue,
         )
         .changes()

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::backlog::{IssueId, IssueSearch, ProjectId, UserId};
-use crate::review::{Filter, find_issues, named_issues};
+use crate::review::{Filter, Query, find_issues, named_issues};
 use crate::tools::arguments::custom_fields::Condition;
 use crate::tools::arguments::names::{self, Kind};
 use crate::tools::arguments::{InProjects, Order, Words};
@@ -136,7 +136,9 @@ async fn get_issues(call: Call, In { which: filters, args }: In<Filters, Listing
     if let Some(Words(words)) = filters.keyword.as_ref().filter(|_| is_ranked) {
         let count = args.paging.count.map_or(RANKED_ROWS, |count| count.0);
         let named = named_issues(&call.backlog, &[words]).await?;
-        let rows = find_issues(&call.backlog, &call.show, &search, named, (words, &filter, count)).await?;
+        let rows =
+            find_issues(&call.backlog, &call.show, &search, named, (&Query::parse(words), &filter, count))
+                .await?;
         return Ok(Reply::new(rows.found).noting(rows.notes));
     }
     let mut page = search.page(&filters.with_keyword(filter.params.clone().and(&args))).await?;

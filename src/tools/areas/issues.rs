@@ -3,13 +3,11 @@
 use futures_util::future::join_all;
 
 use super::prelude::*;
-use crate::backlog::Issue;
-use crate::review::{Filter, find_issues, issue_in_context, named_issues};
+use crate::backlog::{self, Issue, Project};
+use crate::review::{Filter, Noted, Query, find_issues, issue_in_context, named_issues};
 use crate::tools::arguments::{InProjects, Words};
 
 const LIKELIEST: usize = 5;
-/// How much of a body is searched for, where there is no title or branch.
-const BODY_WORDS_CHARS: usize = 200;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -51,43 +49,63 @@ struct PullRequest {
 }
 
 async fn get_review_context(call: Call, In { which, args }: In<InProjects, PullRequest>) -> Outcome {
-    let start_of_body = args.body.as_ref().map(|body| body.chars().take(BODY_WORDS_CHARS).collect());
-    let texts = [args.title.map(|title| title.0), args.branch.map(|branch| branch.0)];
-    let words = texts.iter().flatten().next().cloned().or(start_of_body);
-    let words = words.ok_or_else(|| Failure::invalid("give the pull request's title, branch or body"))?;
-    let projects = which.find(&call, None).await?;
-    let texts: Vec<_> = texts.iter().chain([&args.body]).flatten().map(String::as_str).collect();
-    let named = named_issues(&call.backlog, &texts).await?;
-    if !named.found.is_empty() {
-        return Ok(in_full(&call, named.found).await.noting(named.notes));
+    if args.title.is_none() && args.branch.is_none() && args.body.is_none() {
+        return Err(Failure::invalid("give the pull request's title, branch or body"));
     }
-    let search = call.backlog.search(&projects).await?;
-    let likeliest =
-        find_issues(&call.backlog, &call.show, &search, named, (&words, &Filter::default(), LIKELIEST))
-            .await?;
-    let guess =
-        "These are guesses from its words, and none may be the right one; get_issue reads one in full.";
-    let notes = ["The pull request names no available issue."]
-        .into_iter()
-        .chain((!likeliest.found.is_empty()).then_some(guess));
-    Ok(Reply::new(likeliest.found).noting(notes).noting(likeliest.notes))
+    let [title, branch] = [args.title, args.branch].map(|text| text.map(|text| text.0).unwrap_or_default());
+    let body = without_comments(&args.body.unwrap_or_default());
+    let projects = which.find(&call, None).await?;
+    let Noted { found: named, mut notes } = named_issues(&call.backlog, &[&title, &branch, &body]).await?;
+    let keys: Vec<_> = named.iter().map(|(issue, _)| issue.key.clone()).collect();
+    let is_settled = named.iter().any(|(_, certain)| *certain);
+    let mut found = in_full(&call, named, &mut notes).await;
+    if keys.is_empty() {
+        notes.insert(0, "The pull request names no available issue.".into());
+    }
+    if !is_settled {
+        match likeliest(&call, &projects, &Query::of_pull_request(&title, &branch, &body)).await {
+            Ok(mut guesses) => {
+                guesses.found.retain(|row| !found.iter().any(|whole| whole["id"] == row["id"]));
+                if !guesses.found.is_empty() {
+                    notes.push("Rows that it does not name are guesses from its words, and may all be wrong; get_issue reads one in full.".into());
+                }
+                if keys.is_empty() {
+                    notes.extend(guesses.notes);
+                }
+                found.extend(guesses.found);
+            }
+            Err(error) if keys.is_empty() => return Err(error.into()),
+            Err(error) => notes.push(format!("The search by words failed: {}.", error.brief())),
+        }
+    }
+    let reply = Reply::new(found).noting(notes);
+    Ok(if keys.is_empty() { reply } else { reply.showing_every_row().about(keys) })
 }
 
-async fn in_full(call: &Call, issues: Vec<(Issue, bool)>) -> Reply {
-    let keys: Vec<_> = issues.iter().map(|(issue, _)| issue.key.clone()).collect();
-    let doubtful = issues.iter().filter(|(_, certain)| !certain);
-    let mut notes: Vec<_> = doubtful
-        .map(|(issue, _)| format!("{} was written without its hyphen; check that it is meant.", issue.key))
-        .collect();
-    let share = call.max_tokens / issues.len();
+/// A template's `<!-- e.g. WEB-123 -->` is not the author's word.
+fn without_comments(body: &str) -> String {
+    let mut parts = body.split("<!--");
+    let start = parts.next().unwrap_or_default();
+    [start].into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect()
+}
+
+async fn likeliest(call: &Call, projects: &[Project], query: &Query) -> backlog::Result<Noted<Vec<Value>>> {
+    let search = call.backlog.search(projects).await?;
+    let wanted = (query, &Filter::default(), LIKELIEST);
+    find_issues(&call.backlog, &call.show, &search, Noted::default(), wanted).await
+}
+
+async fn in_full(call: &Call, issues: Vec<(Issue, bool)>, notes: &mut Vec<String>) -> Vec<Value> {
+    for (issue, _) in issues.iter().filter(|(_, certain)| !certain) {
+        notes.push(format!("{} was written without its hyphen; check that it is meant.", issue.key));
+    }
+    let share = call.max_tokens / issues.len().max(1);
+    let wholes =
+        issues.into_iter().map(|(issue, _)| issue_in_context(&call.backlog, &call.show, issue, share));
     let mut found = Vec::new();
-    for whole in join_all(
-        issues.into_iter().map(|(issue, _)| issue_in_context(&call.backlog, &call.show, issue, share)),
-    )
-    .await
-    {
+    for whole in join_all(wholes).await {
         found.push(whole.found);
         notes.extend(whole.notes);
     }
-    Reply::new(found).noting(notes).about(keys)
+    found
 }

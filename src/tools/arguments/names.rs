@@ -114,7 +114,7 @@ pub fn choose(
     let tests: [&dyn Fn(&Value) -> bool; 3] = [
         &|row| [text(row, "name"), text(row, "userId")].iter().any(|name| squeezed(name) == wanted),
         &|row| translations.is_some_and(|names| names.contains(&plain(text(row, "name")).as_str())),
-        &|row| is_person && squeezed(text(row, "name")).contains(&wanted),
+        &|row| is_person && goes_by(&plain(text(row, "name")), &wanted),
     ];
     let quoted = Value::from(name);
     let Some(test) = tests.into_iter().find(|test| !wanted.is_empty() && lists.iter().flatten().any(test))
@@ -136,6 +136,13 @@ pub fn choose(
         )));
     }
     Ok(ids.into_iter().map(Value::from).collect())
+}
+
+/// `林` is not `小林 花子`, nor `Ann` `Joanne`. Without a space to go by, `山田` is `山田太郎`.
+fn goes_by(name: &str, wanted: &str) -> bool {
+    let is_surname = !name.contains(' ') && !wanted.is_ascii() && wanted.chars().count() > 1;
+    name.split(|c: char| !c.is_alphanumeric()).any(|part| part == wanted)
+        || is_surname && name.starts_with(wanted)
 }
 
 /// The names stay inside JSON, since they are other people's text.

@@ -1,0 +1,105 @@
+//! What an `.xlsx` archive holds that `calamine` does not report: struck-out runs of text, shapes and pictures.
+
+use std::io::{Cursor, Read, Write};
+
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::{STRUCK, UNREADABLE, Unread};
+
+const MAX_UNPACKED: u64 = 16 << 20;
+
+pub(super) struct Package {
+    /// The same workbook, with struck-out runs marked in its text.
+    pub archive: Vec<u8>,
+    /// A line for each paragraph.
+    pub shapes: String,
+    pub has_pictures: bool,
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<Package, Unread> {
+    let mut packed = ZipArchive::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
+    let mut marked = ZipWriter::new(Cursor::new(Vec::new()));
+    let (mut left, mut shapes, mut has_pictures) = (MAX_UNPACKED, String::new(), false);
+    for at in 0..packed.len() {
+        let entry = packed.by_index(at).map_err(|_| UNREADABLE)?;
+        let (name, mut part) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
+        if name.starts_with("xl/media/") {
+            has_pictures = true;
+            continue;
+        }
+        // An archive may lie about its sizes, so they are measured.
+        entry.take(left + 1).read_to_end(&mut part).map_err(|_| UNREADABLE)?;
+        left = left.checked_sub(part.len() as u64).ok_or("the workbook unpacks to more than 16 MiB")?;
+        if let Some(xml) = str::from_utf8(&part).ok().filter(|_| name.ends_with(".xml")) {
+            if name.starts_with("xl/drawings/") {
+                shapes += &paragraphs(&with_struck_runs_marked(xml)?)?;
+            } else if xml.contains("strike") {
+                part = with_struck_runs_marked(xml)?.into_bytes();
+            }
+        }
+        let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        marked.start_file(name, stored).map_err(|_| UNREADABLE)?;
+        marked.write_all(&part).map_err(|_| UNREADABLE)?;
+    }
+    Ok(Package { archive: marked.finish().map_err(|_| UNREADABLE)?.into_inner(), shapes, has_pictures })
+}
+
+/// In cells and shapes alike, a run `r` has properties and then its text `t`.
+fn with_struck_runs_marked(xml: &str) -> Result<String, Unread> {
+    let xml = xml.trim_start_matches('\u{feff}');
+    let (mut reader, mut marked, mut is_struck) = (Reader::from_str(xml), String::new(), false);
+    loop {
+        let from = reader.buffer_position() as usize;
+        let event = reader.read_event().map_err(|_| UNREADABLE)?;
+        let written = xml.get(from..reader.buffer_position() as usize).ok_or(UNREADABLE)?;
+        match event {
+            Event::Eof => return Ok(marked),
+            Event::Start(tag) if is_struck && tag.local_name().as_ref() == "t" => {
+                marked.extend([written, STRUCK])
+            }
+            Event::End(tag) if is_struck && tag.local_name().as_ref() == "t" => {
+                marked.extend([STRUCK, written])
+            }
+            event => {
+                marked += written;
+                match event {
+                    Event::Start(tag) | Event::Empty(tag) => is_struck |= strikes(&tag),
+                    Event::End(tag) if tag.local_name().as_ref() == "r" => is_struck = false,
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+fn strikes(tag: &BytesStart<'_>) -> bool {
+    let attribute = |name| tag.try_get_attribute(name).ok().flatten().map(|attribute| attribute.value);
+    match tag.local_name().as_ref() {
+        "strike" => attribute("val").is_none_or(|on| on != "0" && on != "false"),
+        "rPr" => attribute("strike").is_some_and(|kind| kind != "noStrike"),
+        _ => false,
+    }
+}
+
+fn paragraphs(xml: &str) -> Result<String, Unread> {
+    let (mut reader, mut text) = (Reader::from_str(xml), String::new());
+    loop {
+        match reader.read_event().map_err(|_| UNREADABLE)? {
+            Event::Eof => return Ok(text),
+            Event::Start(tag) if tag.local_name().as_ref() == "t" => {
+                let escaped = reader.read_text(tag.name()).map_err(|_| UNREADABLE)?;
+                text += &unescape(&escaped).map_err(|_| UNREADABLE)?;
+            }
+            Event::End(tag)
+                if tag.local_name().as_ref() == "p" && !text.is_empty() && !text.ends_with('\n') =>
+            {
+                text.push('\n')
+            }
+            _ => {}
+        }
+    }
+}
