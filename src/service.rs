@@ -8,7 +8,7 @@ use crate::backlog::Backlog;
 use crate::config::{BadSetting, Config, Env};
 use crate::gateway::{Door, Gateway};
 use crate::net;
-use crate::secrets::{Manager, Secret, Tokens};
+use crate::secrets::{ApiKey, Manager, Secret, SecretValue, Tokens};
 use crate::tools::{self, Catalogue, Server, Tool};
 
 pub struct Service {
@@ -26,6 +26,10 @@ impl Service {
 
     pub fn with_tools(env: &Env, tools: Vec<Tool>) -> anyhow::Result<Self> {
         let config = Config::read(env)?;
+        // A stored key can be mended while the server runs, but a plain one cannot.
+        env.parse("BACKLOG_API_KEY", "<the key alone>", |key| {
+            ApiKey::parse(key).map_err(|error| format!("is unusable: {error}"))
+        })?;
         let catalogue = Catalogue::new(tools, &config)?;
         let http = net::client()
             .context("TLS cannot be set up. Check the system's root certificates and SSL_CERT_FILE")?;

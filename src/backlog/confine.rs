@@ -30,11 +30,15 @@ impl Session {
             Ok(())
         })
     }
-}
 
-/// Makes "missing" and "not yours" one answer. Faults keep their own.
-pub(super) fn found<T>(lookup: Result<T>, thing: &'static str) -> Result<T> {
-    lookup.map_err(|error| if error.is_absence() { Error::NotFound(thing) } else { error })
+    /// Behind a fence, "missing", "not yours" and "not in the plan" are one answer. Faults keep their own.
+    pub(super) fn found<T>(&self, lookup: Result<T>, thing: &'static str) -> Result<T> {
+        lookup.map_err(|error| match error.code() {
+            Some(Error::LICENCE | Error::FORBIDDEN) if self.fence().is_open() => error,
+            _ if error.is_absence() => Error::NotFound(thing),
+            _ => error,
+        })
+    }
 }
 
 /// Whether an object belongs to an allowed project, or `None` where it does not say.

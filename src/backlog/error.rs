@@ -29,6 +29,8 @@ pub enum Error {
         "Could not connect to {space} ({cause}). Check BACKLOG_DOMAIN for a typo; in a VPC, check the route to the internet."
     )]
     Unreachable { space: String, cause: String },
+    #[error("Backlog knows no space at this address. Check BACKLOG_DOMAIN for a typo, and .com against .jp.")]
+    NoSpace,
     #[error("The connection to Backlog broke before its answer was complete. Try again.")]
     Broken,
     #[error("Backlog did not answer in time. Try again, or ask for less.")]
@@ -120,7 +122,7 @@ impl Error {
             Self::Refused { .. } => "backlog_refused",
             Self::RateLimited { .. } => "rate_limited",
             Self::Key(_) => "key_unreadable",
-            Self::Unreachable { .. } | Self::Broken => "backlog_unreachable",
+            Self::Unreachable { .. } | Self::NoSpace | Self::Broken => "backlog_unreachable",
             Self::TimedOut => "timeout",
             Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooLarge(_) => "bad_answer",
             Self::AllowanceSpent => "request_limit",
@@ -129,7 +131,7 @@ impl Error {
     }
 
     /// The message for a note, which holds none of Backlog's text either.
-    pub fn brief(&self) -> String {
+    pub(super) fn brief(&self) -> String {
         match self {
             Self::RateLimited { seconds } => format!("Backlog's rate limit is used up for {seconds} seconds"),
             other => first_sentence(other),

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::Value;
 
-use super::confine::{found, is_allowed};
+use super::confine::is_allowed;
 use super::{
     Error, IdOrKey, IssueId, IssueKey, IssueRef, Page, Params, Project, ProjectId, Resource, Result, Session,
     lock,
@@ -60,7 +60,7 @@ impl Session {
             return Err(NOT_FOUND);
         }
         let resource = self.root("issues").at(which);
-        let data = found(resource.get(params).await, "issue")?;
+        let data = self.found(resource.get(params).await, "issue")?;
         let (Some(id), Some(key), Some(project_id)) =
             (IssueId::of(&data["id"]), IssueKey::of(&data), ProjectId::of(&data["projectId"]))
         else {

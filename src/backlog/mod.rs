@@ -91,6 +91,8 @@ pub struct Usage {
     pub requests: usize,
     /// Requests left this minute, in the class last used.
     pub remaining: Option<u64>,
+    /// The kind of the first fault that the call went on without.
+    pub fault: Option<&'static str>,
 }
 
 struct Call {
@@ -120,6 +122,14 @@ impl Session {
 
     pub fn usage(&self) -> Usage {
         *lock(&self.call.usage)
+    }
+
+    /// Records that the call goes on without a part, so that the log shows it. Returns the reason, for a note.
+    pub fn survive(&self, error: &Error) -> String {
+        if !error.is_absence() {
+            lock(&self.call.usage).fault.get_or_insert(error.kind());
+        }
+        error.brief()
     }
 
     /// Whether so few requests remain this minute that optional ones should be skipped.

@@ -3,7 +3,6 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::confine::found;
 use super::issues::scoped;
 use super::transport::parse;
 use super::{DocumentId, Page, Params, Project, ProjectId, Resource, Result, Session, WikiId};
@@ -16,7 +15,7 @@ pub struct Doc {
 
 impl Session {
     pub async fn wiki(&self, id: WikiId) -> Result<Value> {
-        let data = found(self.root("wikis").at(id).get(Params::NONE).await, "wiki page")?;
+        let data = self.found(self.root("wikis").at(id).get(Params::NONE).await, "wiki page")?;
         if !self.fence().is_open() {
             self.owner(&data, "wiki page").await?;
         }
@@ -31,7 +30,7 @@ impl Session {
     }
 
     pub async fn document(&self, id: &DocumentId) -> Result<Doc> {
-        let data = found(self.root("documents").at(id).get(Params::NONE).await, "document")?;
+        let data = self.found(self.root("documents").at(id).get(Params::NONE).await, "document")?;
         Ok(Doc { project: self.owner(&data, "document").await?, data })
     }
 

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::confine::found;
 use super::{
     Error, IdOrKey, Params, ProjectId, ProjectKey, ProjectRef, Resource, Result, Session, lock, text,
 };
@@ -76,14 +75,14 @@ impl Session {
 
     /// An administrator reaches projects that they have not joined.
     async fn unlisted_project(&self, which: &ProjectRef) -> Result<Project> {
-        let row = found(self.root("projects").at(which).get(Params::NONE).await, "project")?;
+        let row = self.found(self.root("projects").at(which).get(Params::NONE).await, "project")?;
         self.handles(&[row]).pop().filter(|project| project.is(which)).ok_or(Error::NotFound("project"))
     }
 
     /// The project that owns a wiki page or a document, if the fence allows it.
     pub(super) async fn owner(&self, object: &Value, thing: &'static str) -> Result<Project> {
         let id = ProjectId::of(&object["projectId"]).ok_or(Error::BadJson)?;
-        found(self.project(&IdOrKey::Id(id)).await, thing)
+        self.found(self.project(&IdOrKey::Id(id)).await, thing)
     }
 
     fn handles(&self, rows: &[Value]) -> Vec<Project> {

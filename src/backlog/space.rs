@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::confine::{found, is_allowed};
+use super::confine::is_allowed;
 use super::{Error, IssueRef, Page, Params, Resource, Result, Session, UserId, WatchId};
 
 /// What belongs to no project, and so is the same behind any fence.
@@ -68,7 +68,7 @@ impl Session {
     pub async fn watch(&self, id: WatchId) -> Result<Resource> {
         let watch = self.root("watchings").at(id);
         if !self.fence().is_open() {
-            let data = found(watch.get(Params::NONE).await, "watch")?;
+            let data = self.found(watch.get(Params::NONE).await, "watch")?;
             if is_allowed(self.fence(), &data) != Some(true) {
                 return Err(Error::NotFound("watch"));
             }

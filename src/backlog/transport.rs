@@ -18,8 +18,9 @@ use crate::net;
 use crate::secrets::{ApiKey, SecretError};
 
 const MAX_BODY: usize = 16 << 20;
-/// A connection that died in a freeze hangs rather than fails, so a read leaves time for a retry.
+/// A connection that died in a freeze hangs rather than fails, so a read that has not begun by now is retried.
 const READ_TIMEOUT: Duration = Duration::from_secs(12);
+const ALWAYS_THERE: [&[&str]; 2] = [&["projects"], &["users", "myself"]];
 const RETRIES: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(2).with_jitter();
 
@@ -105,10 +106,17 @@ impl Session {
         match head.status {
             StatusCode::TOO_MANY_REQUESTS => Err(backlog.rates.refuse(class, &head.headers)),
             status if status.is_redirection() => Err(Error::Redirected(status)),
-            status if status.is_success() => collect(body, request.max_body, until).await,
+            status if status.is_success() => collect(body, request.max_body, self.call.deadline).await,
             status => match refusal(status, &collect(body, MAX_BODY, until).await?, key) {
                 error if error.code() == Some(Error::RATE_LIMIT) => {
                     Err(backlog.rates.refuse(class, &head.headers))
+                }
+                // Every space has these, so it is the space that is missing.
+                error
+                    if error.code() == Some(Error::NO_RESOURCE)
+                        && ALWAYS_THERE.iter().any(|path| *path == request.path) =>
+                {
+                    Err(Error::NoSpace)
                 }
                 error => Err(error),
             },
@@ -164,6 +172,9 @@ fn refusal(status: StatusCode, body: &[u8], key: &ApiKey) -> Error {
         return Error::NotJson(status);
     };
     let errors = super::rows(&body["errors"]);
+    if errors.is_empty() && status != StatusCode::UNAUTHORIZED {
+        return Error::NotJson(status);
+    }
     let said = errors.iter().flat_map(|error| [text(error, "message"), text(error, "moreInfo")]);
     let detail = said.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
     Error::Refused {

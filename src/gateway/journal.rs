@@ -1,11 +1,11 @@
-//! The one log line of a request.
+//! What the gateway learns of a request for its log line.
 
 use http::Request;
 use http::header::USER_AGENT;
 use tokio::time::Instant;
 
 use super::Response;
-use crate::tools::Report;
+use crate::tools::{Exchange, Report};
 
 pub(super) struct Entry {
     started: Instant,
@@ -16,40 +16,31 @@ pub(super) struct Entry {
     pub report: Report,
 }
 
-fn short(text: &str) -> String {
-    text.chars().take(64).collect()
-}
-
 impl Entry {
     pub fn begin<B>(request: &Request<B>) -> Self {
-        let client = request.headers().get(USER_AGENT).and_then(|agent| agent.to_str().ok()).map(short);
+        let client =
+            request.headers().get(USER_AGENT).and_then(|agent| agent.to_str().ok()).map(str::to_owned);
         Self {
             started: Instant::now(),
-            method: short(request.method().as_str()),
+            method: request.method().to_string(),
             client,
             report: Report { outcome: "ok", ..Report::default() },
         }
     }
 
     pub fn introduce(&mut self, method: Option<&str>, client: Option<&str>) {
-        self.method = short(method.unwrap_or(&self.method));
-        self.client = client.map(short).or(self.client.take());
+        self.method = method.unwrap_or(&self.method).to_owned();
+        self.client = client.map(str::to_owned).or(self.client.take());
     }
 
     pub fn write(self, request_id: &str, response: &Response) {
-        tracing::info!(
+        self.report.log(&Exchange {
             request_id,
-            client = self.client,
-            method = self.method,
-            tool = self.report.tool,
-            issues = self.report.issues,
-            outcome = self.report.outcome,
-            status = response.status().as_u16(),
-            duration_ms = self.started.elapsed().as_millis() as u64,
-            backlog_requests = self.report.usage.requests,
-            backlog_remaining = self.report.usage.remaining,
-            result_bytes = response.body().len(),
-            "request"
-        );
+            client: self.client.as_deref(),
+            method: &self.method,
+            status: Some(response.status().as_u16()),
+            started: self.started,
+            result_bytes: response.body().len(),
+        });
     }
 }

@@ -35,7 +35,7 @@ pub async fn handle(gateway: &Gateway, event: LambdaEvent<LambdaRequest>) -> imp
     }));
     // `lambda_http` panics on a URL that it cannot parse and on a body of bad base64.
     let Ok(answer) = catch_unwind(AssertUnwindSafe(|| adapter.call(event))) else {
-        tracing::info!(request_id, outcome = "bad_request", status = 400, "request");
+        tracing::warn!(request_id, outcome = "bad_request", status = 400, "request");
         let refusal = super::Response::from(Refusal::new(
             StatusCode::BAD_REQUEST,
             "bad_request",

@@ -14,6 +14,8 @@ const UNREADABLE: &str = "the workbook is damaged, protected by a password, or s
 
 /// Stands around struck-out text, as in Markdown.
 const STRUCK: &str = "~~";
+/// A noncharacter, put before each run of text that does not take the cell's font.
+const OWN_FONT: &str = "\u{fdd0}";
 
 type Unread = &'static str;
 
@@ -138,12 +140,9 @@ fn styled(value: &Data, style: Option<&Style>) -> String {
         _ => shown(value),
     };
     let is_struck = style.and_then(|style| style.font.as_ref()).is_some_and(|font| font.strikethrough);
-    // Where runs of the text are marked, the cell's own font is only that of the first.
-    if is_struck && !text.trim().is_empty() && !text.contains(STRUCK) {
-        format!("{STRUCK}{}{STRUCK}", text.trim())
-    } else {
-        text
-    }
+    let (head, runs) = text.split_once(OWN_FONT).unwrap_or((&text, ""));
+    let mark = if is_struck && !head.trim().is_empty() { STRUCK } else { "" };
+    format!("{mark}{head}{mark}{}", runs.replace(OWN_FONT, ""))
 }
 
 /// Excel stores a date as a count of days, and shows a number to 15 digits.

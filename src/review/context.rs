@@ -49,11 +49,12 @@ pub async fn issue_in_context(
 
     let mut notes = Vec::new();
     if frugal {
+        session.survive(&Error::RateLimited { seconds: 60 });
         notes.push("Few Backlog requests remain this minute, so the parent, children, related issues and linked documents were not read. Ask again in a minute.".into());
     }
     let mut part = |name: &str, read: Result<Vec<Value>>| {
         read.inspect_err(|error| {
-            notes.push(format!("The {name} of {} could not be read: {}.", issue.key, error.brief()))
+            notes.push(format!("The {name} of {} could not be read: {}.", issue.key, session.survive(error)))
         })
         .unwrap_or_default()
     };
@@ -67,7 +68,7 @@ pub async fn issue_in_context(
     }
     let as_rows = |issues: Vec<Value>| issues.into_iter().map(|issue| show.issue_row(issue, None)).collect();
     let parts: [(_, Value); 5] = [
-        ("comments", discussion.finish(show, &mut notes)),
+        ("comments", discussion.finish(session, show, &mut notes)),
         ("parent", parent.into_iter().next().map(|parent| show.issue_row_with_description(parent)).into()),
         ("children", as_rows(children)),
         ("relatedIssues", as_rows(related)),

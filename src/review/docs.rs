@@ -44,7 +44,7 @@ pub async fn search_docs(
         found.extend(things);
         // New spaces have no wiki, and old ones may have no documents.
         if let Some(error) = error.filter(|error| !error.is_absence()) {
-            notes.push(format!("Not all {kind} could be searched: {}.", error.brief()));
+            notes.push(format!("Not all {kind} could be searched: {}.", session.survive(&error)));
             failure = Some(error);
         }
     }
@@ -150,6 +150,8 @@ async fn wiki_pages(
             Err(error) => return (found, Some(error)),
         }
     }
+
+    notes.dedup();
 
     // Pages whose names match are read first, then the newest.
     found.sort_by(|a, b| text(b, "updated").cmp(text(a, "updated")));

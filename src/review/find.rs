@@ -58,7 +58,7 @@ pub async fn named_issues(session: &Session, texts: &[&str]) -> Result<Noted<Vec
             Ok(issue) => named.found.push((issue, mention.certain)),
             Err(error) if error.is_absence() => missing.extend(mention.certain.then_some(&mention.key)),
             Err(error) => {
-                named.notes.push(format!("{} could not be read: {}.", mention.key, error.brief()));
+                named.notes.push(format!("{} could not be read: {}.", mention.key, session.survive(&error)));
                 failure = Some(error);
             }
         }
@@ -126,7 +126,7 @@ pub async fn find_issues(
                 notes.extend(ranked.notes);
             }
             Err(error) if found.is_empty() => return Err(error),
-            Err(error) => notes.push(format!("The search by words failed: {}.", error.brief())),
+            Err(error) => notes.push(format!("The search by words failed: {}.", session.survive(&error))),
         }
     }
     found.truncate(count);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::query::Probe;
 use super::{Candidate, Filter, Noted, Pool, Query};
-use crate::backlog::{Class, Error, IssueSearch, ProjectId, Result, Session, text};
+use crate::backlog::{Class, IssueSearch, ProjectId, Result, Session, text};
 use crate::present::EXCERPT_CHARS;
 
 const PAGE: usize = 100;
@@ -59,7 +59,10 @@ pub(super) async fn ranked(
         let page = match scope.page(&params).await {
             Ok(page) => page,
             Err(error) if answered => {
-                notes.push(not_widened(&error));
+                notes.push(format!(
+                    "The search was cut short, so a better match may exist: {}.",
+                    session.survive(&error)
+                ));
                 break;
             }
             Err(error) => return Err(error),
@@ -113,10 +116,6 @@ pub(super) async fn ranked(
         (issue, excerpt)
     };
     Ok(Noted { found: ranked.into_iter().map(with_excerpt).collect(), notes })
-}
-
-fn not_widened(error: &Error) -> String {
-    format!("The search was cut short, so a better match may exist: {}.", error.brief())
 }
 
 /// Without the list of projects the search goes on as it is, only less well.

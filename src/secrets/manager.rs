@@ -80,7 +80,10 @@ impl Manager {
                     Some("ResourceNotFoundException" | "InvalidRequestException" | "ValidationException") => {
                         SecretError::Missing
                     }
-                    Some("ThrottlingException") => SecretError::Unreachable,
+                    Some("ThrottlingException") => SecretError::Throttled,
+                    Some(
+                        "ExpiredTokenException" | "UnrecognizedClientException" | "InvalidSignatureException",
+                    ) => SecretError::Credentials,
                     _ if refused => SecretError::Denied,
                     _ => SecretError::Unreachable,
                 })

@@ -26,6 +26,10 @@ pub enum SecretError {
         "Secrets Manager did not answer. In a VPC, the function needs a NAT gateway or a Secrets Manager endpoint"
     )]
     Unreachable,
+    #[error("Secrets Manager is throttling this account's requests. Try again shortly")]
+    Throttled,
+    #[error("AWS rejected the credentials as expired or invalid. Export fresh ones, and check the clock")]
+    Credentials,
     #[error(
         "Secrets Manager denied access. The role needs secretsmanager:GetSecretValue on the secret, and kms:Decrypt on a customer-managed key"
     )]
@@ -110,7 +114,7 @@ impl<T: SecretValue> State<T> {
             Err(error) => {
                 log_failure::<T>(&error);
                 // Denying or deleting a secret is how an operator shuts the door.
-                if error != SecretError::Unreachable {
+                if matches!(error, SecretError::Denied | SecretError::Missing | SecretError::Malformed(_)) {
                     self.good = None;
                 }
                 self.failure = Some((error, Instant::now()));

@@ -16,15 +16,26 @@ pub trait SecretValue: Sized {
 /// The words in a secret, which is bare text or the JSON object that the AWS console saves.
 fn words(text: &str) -> Result<Vec<SecretString>, SecretError> {
     const BAD_JSON: SecretError =
-        Malformed("it starts like JSON but is not an object of strings. Store the bare value");
-    let split = |text: &str| items(text).map(SecretString::from).collect::<Vec<_>>();
+        Malformed("it starts like JSON but is not an object of one string. Store the bare value");
     let text = text.trim_start_matches('\u{feff}').trim();
-    let words = if text.starts_with(['{', '[', '"']) {
-        let pairs: Map<String, Value> = serde_json::from_str(text).map_err(|_| BAD_JSON)?;
-        let values: Option<Vec<_>> = pairs.values().map(Value::as_str).collect();
-        values.ok_or(BAD_JSON)?.into_iter().flat_map(split).collect()
+    // With a second pair, a description could become a token.
+    let pair: Option<Map<String, Value>> = text
+        .starts_with(['{', '[', '"'])
+        .then(|| serde_json::from_str(text).map_err(|_| BAD_JSON))
+        .transpose()?;
+    let text = match &pair {
+        Some(pair) => {
+            pair.values().next().and_then(Value::as_str).filter(|_| pair.len() == 1).ok_or(BAD_JSON)?
+        }
+        None => text,
+    };
+    // In a generated password a comma is one more symbol. Between plain tokens it is a separator.
+    let is_plain =
+        items(text).flat_map(str::chars).all(|c| c.is_ascii_alphanumeric() || "-._~+/=".contains(c));
+    let words: Vec<SecretString> = if is_plain {
+        items(text).map(Into::into).collect()
     } else {
-        split(text)
+        text.split_whitespace().map(Into::into).collect()
     };
     let printable = words.iter().all(|word| word.expose_secret().chars().all(|c| c.is_ascii_graphic()));
     printable

@@ -4,10 +4,12 @@ mod areas;
 mod arguments;
 mod call;
 mod catalogue;
+mod report;
 mod server;
 mod tool;
 
 pub use call::{Call, Failure, Outcome};
 pub use catalogue::{Catalogue, all};
-pub use server::{Report, Scope, Server};
+pub use report::{Exchange, Report};
+pub use server::{FAULT, Scope, Server};
 pub use tool::Tool;

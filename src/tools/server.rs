@@ -7,20 +7,22 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Call, Catalogue, Failure, Tool};
-use crate::backlog::{Backlog, Error, Session, Usage};
+use super::{Call, Catalogue, Exchange, Failure, Report, Tool};
+use crate::backlog::{Backlog, Error, Session};
 use crate::config::{Config, Fence};
 use crate::present::{Cursor, Presenter, Reading, Rendered, prefix_within};
 
 /// Requests to Backlog end this much before the call must, which leaves time to return what was read.
 const WRAP_UP: Duration = Duration::from_millis(300);
+/// The key in a partial result's `_meta` that names the kind of fault.
+pub const FAULT: &str = "backlog-mcp/fault";
 const LISTING_TTL_MS: u64 = 300_000;
 
 /// What the transport knows of one request. It travels in the HTTP request's extensions.
@@ -37,16 +39,6 @@ impl Scope {
     fn of(context: &RequestContext<RoleServer>) -> Option<Arc<Self>> {
         context.extensions.get::<http::request::Parts>()?.extensions.get().cloned()
     }
-}
-
-/// What the log may say of a request. It holds no text from the caller or from Backlog.
-#[derive(Clone, Debug, Default)]
-pub struct Report {
-    pub tool: Option<&'static str>,
-    pub outcome: &'static str,
-    pub usage: Usage,
-    /// The keys of the issues that were returned in full.
-    pub issues: Option<String>,
 }
 
 #[derive(Clone)]
@@ -101,14 +93,17 @@ impl Server {
                 Err(_) if tool.only_reads() => Err(Error::TimedOut.into()),
                 Err(_) => Err(Error::MayHaveApplied(Error::TimedOut.into()).into()),
             };
-        let report = Report { tool: Some(tool.name), outcome: "ok", usage: session.usage(), issues: None };
+        let report = Report { tool: Some(tool.name), usage: session.usage(), ..Report::default() };
         match result {
             Ok(Rendered { json, note, image, issues }) => {
                 let image = image.map(|(base64, media_type)| ContentBlock::image(base64, media_type));
                 let content = [Some(ContentBlock::text(json)), note.map(ContentBlock::text), image];
+                let (mut result, fault) =
+                    (CallToolResult::success(content.into_iter().flatten().collect()), report.usage.fault);
+                result.meta = fault.map(|fault| MetaObject(Map::from_iter([(FAULT.into(), fault.into())])));
                 (
-                    CallToolResult::success(content.into_iter().flatten().collect()),
-                    Report { issues, ..report },
+                    result,
+                    Report { outcome: fault.unwrap_or("ok"), partial: fault.is_some(), issues, ..report },
                 )
             }
             Err(failure) => {
@@ -161,14 +156,15 @@ impl ServerHandler for Server {
             // Over stdio there is no gateway to set the deadline or write the log line.
             let started = Instant::now();
             let (result, report) = self.answer(tool, arguments, &Fence::Open, started + Scope::LONGEST).await;
-            let duration_ms = started.elapsed().as_millis() as u64;
-            tracing::info!(
-                tool = tool.name,
-                outcome = report.outcome,
-                duration_ms,
-                backlog_requests = report.usage.requests,
-                "call"
-            );
+            let client = context.client_info().map(|client| client.name.clone());
+            report.log(&Exchange {
+                request_id: &context.id.to_string(),
+                client: client.as_deref(),
+                method: "tools/call",
+                status: None,
+                started,
+                result_bytes: serde_json::to_vec(&result).map_or(0, |json| json.len()),
+            });
             return Ok(result.into());
         };
         let (result, report) = self.answer(tool, arguments, &scope.narrowing, scope.deadline).await;

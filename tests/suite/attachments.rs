@@ -88,12 +88,15 @@ async fn a_workbook_shows_what_is_struck_out_hidden_or_drawn() {
     let sheet = book.add_worksheet().set_name("仕様").unwrap();
     sheet.write_rich_string(0, 0, &[(&plain, "上限は"), (&struck, "20"), (&plain, "50件")]).unwrap();
     sheet.write_with_format(1, 0, "廃止", &struck).unwrap();
+    sheet
+        .write_rich_string_with_format(1, 1, &[(&plain, "旧"), (&Format::new().set_bold(), "新")], &struck)
+        .unwrap();
     sheet.write_with_format(2, 0, 0.07, &Format::new().set_num_format("0%")).unwrap();
     sheet.write_with_format(2, 1, 0.5, &Format::new().set_num_format_index(9)).unwrap();
     sheet.insert_shape(5, 0, &Shape::textbox().set_text("保存 & 戻る\n確認する")).unwrap();
     book.add_worksheet().set_name("旧仕様").unwrap().set_hidden(true).write(0, 0, "古い").unwrap();
     let sheets = json!([
-        {"name": "仕様", "text": "上限は~~20~~50件\n~~廃止~~\n7%|50%\n"},
+        {"name": "仕様", "text": "上限は~~20~~50件\n~~廃止~~|~~旧~~新\n7%|50%\n"},
         {"name": "旧仕様", "hidden": true, "text": "古い\n"},
         {"name": "(shapes)", "text": "保存 & 戻る\n確認する\n"},
     ]);

@@ -1,6 +1,6 @@
 //! The local program, run as a user runs it.
 
-use backlog_mcp::internal::{API_KEY, Sample, client};
+use backlog_mcp::internal::{API_KEY, Fault, Sample, client};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 
@@ -134,6 +134,7 @@ async fn check_tests_local_settings_and_only_reads() {
         ),
         ("wrong", "", false, "FAIL  key: Backlog rejected the API key. Store a valid key"),
         ("", "", false, "FAIL  settings: BACKLOG_API_KEY is not set"),
+        ("two words", "", false, "FAIL  settings: BACKLOG_API_KEY is unusable"),
     ] {
         let (passed, printed, _) = run(
             &["check"],
@@ -143,4 +144,23 @@ async fn check_tests_local_settings_and_only_reads() {
         assert!(passed == should_pass && printed.contains(line), "{printed}");
     }
     assert!(sample.take_requests().iter().all(|seen| seen.method == "GET"));
+}
+
+#[tokio::test]
+async fn check_fails_the_step_that_is_at_fault() {
+    let sample = Sample::start().await.unwrap();
+    let space =
+        [("BACKLOG_DOMAIN", sample.url.as_str()), ("BACKLOG_API_KEY", API_KEY), ("MCP_AUTH_TOKEN", TOKEN)];
+    let fails = async |arguments: &[&str], more: &[(&str, &str)], line: &str| {
+        let (passed, printed, _) = run(arguments, &[&space, more].concat()).await;
+        assert!(!passed && printed.contains(line), "{printed}");
+    };
+    fails(&["check"], &[("LOG_LEVEL", "verbose")], "FAIL  settings: LOG_LEVEL").await;
+    for (status, body) in [(200, "{}"), (404, r#"{"message":"Not Found"}"#)] {
+        sample.inject(move |_| Some(Fault::Body(status, body.into())));
+        fails(&["check"], &[], "FAIL  domain").await;
+    }
+    sample.inject(|seen| seen.path.ends_with("comments").then_some(Fault::Error(500, 1)));
+    let (_server, url) = serve(&space).await;
+    fails(&["check", "--url", &url], &[], "FAIL  get_issue: Only a part arrived").await;
 }

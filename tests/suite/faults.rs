@@ -205,3 +205,36 @@ async fn a_tool_that_panics_or_hangs_fails_alone() {
     app.refused("hangs", json!({}), "in time").await;
     app.ok("get_myself", json!({})).await;
 }
+
+#[tokio::test]
+async fn an_answer_that_is_still_arriving_is_not_asked_for_again() {
+    let app = App::start(&[]).await;
+    app.fail("", Fault::Trickle);
+    let watch = async {
+        for seconds in [13, 0] {
+            tokio::time::sleep(Duration::from_millis(600)).await;
+            tokio::time::pause();
+            tokio::time::advance(Duration::from_secs(seconds)).await;
+            tokio::time::resume();
+        }
+    };
+    tokio::select! {
+        answer = app.call("get_myself", json!({})) => panic!("{answer:?}"),
+        () = watch => assert_eq!(app.sample.take_requests().len(), 1),
+    }
+}
+
+#[tokio::test]
+async fn a_missing_space_plan_or_permission_is_not_called_a_missing_issue() {
+    let app = App::start(&[]).await;
+    for (fault, tool, cause) in [
+        (Fault::Error(404, 6), "get_project_list", "no space at this address"),
+        (Fault::Body(403, r#"{"message":"Forbidden"}"#.into()), "get_myself", "restricts IP addresses"),
+        (Fault::Error(403, 5), "get_issue", "lacks the permission"),
+        (Fault::Error(400, 2), "get_issue", "plan does not include"),
+    ] {
+        app.fail("", fault);
+        app.refused(tool, if tool == "get_issue" { json!({"issueId": 1003}) } else { json!({}) }, cause)
+            .await;
+    }
+}

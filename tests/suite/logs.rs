@@ -48,3 +48,15 @@ async fn a_clients_name_stays_text() {
     app.send(&event::rpc("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": name, "version": "1"}}))).await;
     assert_eq!(column(&log::take().into(), "client"), [name]);
 }
+
+#[tokio::test]
+async fn a_result_that_lacks_a_part_is_logged_by_its_fault() {
+    for (fault, outcome) in [(Fault::Error(401, 11), "key_rejected"), (Fault::Error(429, 13), "rate_limited")]
+    {
+        let app = App::start(&[]).await;
+        app.fail("comments", fault);
+        app.issue("MOONGIFT-3").await;
+        let [line] = log::take().try_into().unwrap();
+        assert_eq!(json!([line["level"], line["outcome"], line["partial"]]), json!(["WARN", outcome, true]));
+    }
+}

@@ -74,7 +74,7 @@ async fn a_secret_is_understood_however_it_was_saved() {
     }
     for (saved, cause) in [
         ("", "exactly one key"),
-        (r#"{"a":"x","b":"y"}"#, "exactly one key"),
+        (r#"{"a":"x","b":"y"}"#, "object of one string"),
         (r#"{"a":"x""#, "starts like JSON"),
         ("ｋｅｙ", "ASCII"),
     ] {
@@ -152,5 +152,28 @@ async fn a_denied_or_deleted_secret_closes_at_once() {
         pass(301).await;
         assert_eq!(deployment.status_with(TOKEN).await, 503);
         assert!(log::take_all().contains(cause));
+    }
+}
+
+#[tokio::test]
+async fn nothing_but_a_whole_token_opens_the_door() {
+    const PASSWORD: &str = "Ab3$kq9!Zp0#Lm2&x,Qw8*Er5^Ty1(Ui7)z";
+    let deployment = Deployment::start(API_KEY, PASSWORD).await;
+    assert_eq!(
+        (deployment.status_with(PASSWORD).await, deployment.status_with(&PASSWORD[..17]).await),
+        (200, 401)
+    );
+    let described = json!({"description": "coderabbit-production", "token": TOKEN}).to_string();
+    assert_eq!(Deployment::start(API_KEY, &described).await.status_with("coderabbit-production").await, 503);
+}
+
+#[tokio::test]
+async fn throttling_and_stale_credentials_are_named_and_close_nothing() {
+    for (exception, cause) in [("ThrottlingException", "throttling"), ("ExpiredTokenException", "fresh ones")]
+    {
+        let deployment = Deployment::start(API_KEY, TOKEN).await;
+        deployment.vault().failure = Some((400, exception));
+        pass(301).await;
+        assert!(deployment.status_with(TOKEN).await == 200 && log::take_all().contains(cause));
     }
 }

@@ -12,6 +12,7 @@ use crate::backlog::{rows, text};
 use crate::config::{Env, SecretSource, SpaceUrl};
 use crate::net;
 use crate::secrets::{Manager, Secret, Tokens};
+use crate::tools::FAULT;
 
 const PROTOCOL: &str = "2025-11-25";
 const TIMEOUT: Duration = Duration::from_secs(35);
@@ -189,6 +190,11 @@ impl Client {
             .await?;
         let first = text(&result["content"][0], "text");
         ensure!(result["isError"] != true, "{first}");
+        ensure!(
+            result["_meta"][FAULT].is_null(),
+            "Only a part arrived. {}",
+            text(&result["content"][1], "text")
+        );
         serde_json::from_str(first).context("The result is not JSON")
     }
 }

@@ -6,6 +6,7 @@ use tokio::time::Instant;
 use super::Steps;
 use crate::backlog::{Error, IdOrKey, Params, ProjectKey, Session, SpaceFact, text};
 use crate::config::{Env, Fence};
+use crate::logging;
 use crate::service::Service;
 use crate::tools::Scope;
 
@@ -17,8 +18,8 @@ pub async fn settings(env: &Env) -> anyhow::Result<()> {
 
 /// Stops at a failure that every later step would repeat.
 async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
-    let service =
-        steps.report("settings", Service::new(env), |service| format!("{} access", service.config.access))?;
+    let service = logging::level(env).map_err(Into::into).and_then(|_| Service::new(env));
+    let service = steps.report("settings", service, |service| format!("{} access", service.config.access))?;
     if let Some(tokens) = &service.tokens {
         steps.report("client token", tokens.get().await, |_| "readable and long enough".into());
     }
@@ -26,6 +27,7 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
     let session = || service.backlog.session(&Fence::Open, Instant::now() + Scope::LONGEST);
 
     let myself = session().fact(SpaceFact::Myself).get(Params::NONE).await;
+    let myself = myself.and_then(|user| if user["id"].is_u64() { Ok(user) } else { Err(Error::NoSpace) });
     let reached = myself
         .as_ref()
         .err()

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{STRUCK, UNREADABLE, Unread};
+use super::{OWN_FONT, STRUCK, UNREADABLE, Unread};
 
 const MAX_UNPACKED: u64 = 16 << 20;
 
@@ -36,9 +36,9 @@ pub(super) fn open(bytes: &[u8]) -> Result<Package, Unread> {
         left = left.checked_sub(part.len() as u64).ok_or("the workbook unpacks to more than 16 MiB")?;
         if let Some(xml) = str::from_utf8(&part).ok().filter(|_| name.ends_with(".xml")) {
             if name.starts_with("xl/drawings/") {
-                shapes += &paragraphs(&with_struck_runs_marked(xml)?)?;
-            } else if xml.contains("strike") {
-                part = with_struck_runs_marked(xml)?.into_bytes();
+                shapes += &paragraphs(&with_runs_marked(xml)?)?.replace(OWN_FONT, "");
+            } else if xml.contains("rPr") {
+                part = with_runs_marked(xml)?.into_bytes();
             }
         }
         let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
@@ -48,30 +48,31 @@ pub(super) fn open(bytes: &[u8]) -> Result<Package, Unread> {
     Ok(Package { archive: marked.finish().map_err(|_| UNREADABLE)?.into_inner(), shapes, has_pictures })
 }
 
-/// In cells and shapes alike, a run `r` has properties and then its text `t`.
-fn with_struck_runs_marked(xml: &str) -> Result<String, Unread> {
+/// In cells and shapes alike, a run `r` may have a font `rPr`, and then has its text `t`.
+fn with_runs_marked(xml: &str) -> Result<String, Unread> {
     let xml = xml.trim_start_matches('\u{feff}');
-    let (mut reader, mut marked, mut is_struck) = (Reader::from_str(xml), String::new(), false);
+    let (mut reader, mut marked, mut font, mut strike) = (Reader::from_str(xml), String::new(), "", "");
     loop {
         let from = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(|_| UNREADABLE)?;
         let written = xml.get(from..reader.buffer_position() as usize).ok_or(UNREADABLE)?;
         match event {
             Event::Eof => return Ok(marked),
-            Event::Start(tag) if is_struck && tag.local_name().as_ref() == "t" => {
-                marked.extend([written, STRUCK])
+            Event::Start(tag) if tag.local_name().as_ref() == "t" => marked.extend([written, font, strike]),
+            Event::End(tag) if tag.local_name().as_ref() == "t" => {
+                marked.extend([strike, written]);
+                (font, strike) = ("", "");
             }
-            Event::End(tag) if is_struck && tag.local_name().as_ref() == "t" => {
-                marked.extend([STRUCK, written])
-            }
-            event => {
+            Event::Start(tag) | Event::Empty(tag) => {
                 marked += written;
-                match event {
-                    Event::Start(tag) | Event::Empty(tag) => is_struck |= strikes(&tag),
-                    Event::End(tag) if tag.local_name().as_ref() == "r" => is_struck = false,
+                match tag.local_name().as_ref() {
+                    "r" | "si" => (font, strike) = ("", ""),
+                    "rPr" => font = OWN_FONT,
                     _ => {}
                 }
+                strike = if strikes(&tag) { STRUCK } else { strike };
             }
+            _ => marked += written,
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::backlog::{Error, Issue, Params, text};
+use crate::backlog::{Error, Issue, Params, Session, text};
 use crate::present::{Presenter, estimate};
 
 const PAGE: usize = 100;
@@ -71,10 +71,10 @@ impl<'a> Discussion<'a> {
         self.newest_first[from..].iter().rev().map(|comment| text(comment, "content"))
     }
 
-    pub fn finish(self, show: &Presenter, notes: &mut Vec<String>) -> Value {
+    pub fn finish(self, session: &Session, show: &Presenter, notes: &mut Vec<String>) -> Value {
         let key = &self.issue.key;
         if let Some(error) = &self.failure {
-            notes.push(format!("The comments of {key} could not all be read: {}.", error.brief()));
+            notes.push(format!("The comments of {key} could not all be read: {}.", session.survive(error)));
         }
         if let Some(id) = self.oldest_id.filter(|_| !self.complete) {
             notes.push(format!("Older comments of {key}: get_issue_comments with maxId={id}."));

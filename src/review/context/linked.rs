@@ -138,7 +138,7 @@ impl<'a> Linked<'a> {
             notes.push(format!(
                 "Linked documents of {key} that could not be read: {}. {}.",
                 faults.len(),
-                error.brief()
+                self.session.survive(error)
             ));
         }
         if !self.waiting.is_empty() {

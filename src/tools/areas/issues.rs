@@ -75,7 +75,9 @@ async fn get_review_context(call: Call, In { which, args }: In<InProjects, PullR
                 found.extend(guesses.found);
             }
             Err(error) if keys.is_empty() => return Err(error.into()),
-            Err(error) => notes.push(format!("The search by words failed: {}.", error.brief())),
+            Err(error) => {
+                notes.push(format!("The search by words failed: {}.", call.backlog.survive(&error)))
+            }
         }
     }
     let reply = Reply::new(found).noting(notes);

@@ -27,7 +27,8 @@ pub async fn run(arguments: &[&str], settings: &[(&str, &str)]) -> (bool, String
 }
 
 pub async fn serve(settings: &[(&str, &str)]) -> (Child, String) {
-    let mut child = command(&["serve", "--sample", "--port", "0"], settings).spawn().unwrap();
+    let sample = settings.iter().all(|setting| setting.0 != "BACKLOG_DOMAIN").then_some("--sample");
+    let mut child = command(&["serve", "--port", "0"], settings).args(sample).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).await.unwrap();
     (child, line.split(' ').find(|word| word.starts_with("http://127.0.0.1:")).unwrap().to_owned())
