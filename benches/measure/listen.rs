@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::serve::{Listener, ListenerExt};
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
@@ -32,7 +33,6 @@ pub struct Tls {
 }
 
 impl Tls {
-    #[expect(deprecated, reason = "the function uses ring, so no other key exchange would be chosen")]
     pub fn new() -> Self {
         let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let system = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"]
@@ -42,8 +42,10 @@ impl Tls {
         let roots = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("roots.pem");
         std::fs::write(&roots, system + &own.cert.pem()).unwrap();
         let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
+        // This installs the function's own choice of algorithms, so the key exchange is X25519, as with browsers.
+        backlog_mcp::internal::client().unwrap();
         let config =
-            rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+            rustls::ServerConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone())
                 .with_safe_default_protocol_versions()
                 .unwrap()
                 .with_no_client_auth()

@@ -14,7 +14,7 @@ use crate::process::{peak_megabytes, resident_megabytes};
 use crate::report::{Report, median, millis};
 use crate::served::{Served, blocks};
 
-/// A stalled call holds its candidates for 12 s, so memory rises through the first round. Later ones show a leak.
+/// Connections and their buffers build up through the first round. Later ones show a leak.
 const ROUNDS: usize = 3;
 const ROUND: usize = 20_000;
 const CALLS: usize = ROUNDS * ROUND;

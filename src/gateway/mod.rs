@@ -12,12 +12,13 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 use http::header::{ACCEPT, ORIGIN};
 use http::{HeaderMap, Method, Request, StatusCode};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::LengthLimitError;
 use lambda_http::Error as AnyError;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
 use crate::config::Fence;
+use crate::net;
 use crate::tools::{Scope, Server};
 use answer::Refusal;
 pub use answer::Response;
@@ -153,8 +154,8 @@ async fn read<B>(body: B, deadline: Instant) -> Result<Bytes, Refusal>
 where
     B: axum::body::HttpBody<Error: Into<AnyError>>,
 {
-    match timeout_at(deadline, Limited::new(body, MAX_BODY).collect()).await {
-        Ok(Ok(body)) => Ok(body.to_bytes()),
+    match timeout_at(deadline, net::collect(body, MAX_BODY)).await {
+        Ok(Ok(body)) => Ok(body),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             "too_large",
