@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::serve::{Listener, ListenerExt};
-use rustls::crypto::CryptoProvider;
+use rcgen::{CertificateParams, KeyPair, PKCS_ECDSA_P256_SHA256};
+use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
@@ -33,24 +34,29 @@ pub struct Tls {
 }
 
 impl Tls {
+    #[expect(deprecated, reason = "ring is the one provider in the build")]
     pub fn new() -> Self {
-        let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        // rcgen's default, P-384, is far slower to verify than the usual P-256 or RSA.
+        let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).unwrap();
+        let own = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap().self_signed(&key).unwrap();
         let system = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"]
             .into_iter()
             .find_map(|path| std::fs::read_to_string(path).ok())
             .expect("the system has root certificates");
         let roots = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("roots.pem");
-        std::fs::write(&roots, system + &own.cert.pem()).unwrap();
-        let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
-        // This installs the function's own choice of algorithms, so the key exchange is X25519, as with browsers.
-        backlog_mcp::internal::client().unwrap();
-        let config =
-            rustls::ServerConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone())
-                .with_safe_default_protocol_versions()
-                .unwrap()
-                .with_no_client_auth()
-                .with_single_cert(vec![own.cert.der().clone()], key.into());
-        Self { acceptor: Arc::new(config.unwrap()).into(), roots }
+        std::fs::write(&roots, system + &own.pem()).unwrap();
+        let key = PrivatePkcs8KeyDer::from(key.serialize_der());
+        // Given the choice, a rustls server asks for a second hello with P-384.
+        let provider = CryptoProvider { kx_groups: vec![ring::kx_group::X25519], ..ring::default_provider() };
+        let mut config = rustls::ServerConfig::builder_with_provider(provider.into())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![own.der().clone()], key.into())
+            .unwrap();
+        // The stand-ins share a host name, so Backlog's handshake would resume that of Secrets Manager.
+        config.send_tls13_tickets = 0;
+        Self { acceptor: Arc::new(config).into(), roots }
     }
 
     pub async fn serve(&self, router: Router) -> String {

@@ -17,6 +17,8 @@ use crate::report::{Report, median, millis};
 const STARTS: usize = 21;
 const WARM_UP: usize = 200;
 const CALLS: usize = 2000;
+/// The two servers take turns of this many calls, so that a busy spell on the machine slows both.
+const TURN: usize = 100;
 
 struct Stage<'a> {
     bootstrap: &'a Path,
@@ -75,11 +77,13 @@ impl Stage<'_> {
         let mut cpu = [0.0; 2];
         for count in [WARM_UP, CALLS] {
             let before = [&function.child, &nulab.child].map(cpu_millis);
-            for (tool, arguments) in calls.iter().cycle().take(count) {
-                function.call(tool, arguments).await;
-            }
-            for (tool, arguments) in calls.iter().cycle().take(count) {
-                nulab.call(tool, arguments).await;
+            for _ in 0..count / TURN {
+                for (tool, arguments) in calls.iter().cycle().take(TURN) {
+                    function.call(tool, arguments).await;
+                }
+                for (tool, arguments) in calls.iter().cycle().take(TURN) {
+                    nulab.call(tool, arguments).await;
+                }
             }
             cpu = [cpu_millis(&function.child) - before[0], cpu_millis(&nulab.child) - before[1]];
         }

@@ -17,6 +17,8 @@ impl Nulab {
         let mut child = Command::new("node")
             .args(["--import", "./plain-http.mjs", "node_modules/backlog-mcp-server/build/index.js"])
             .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/node"))
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap_or_default())
             .envs([("BACKLOG_DOMAIN", space_url.trim_start_matches("http://")), ("BACKLOG_API_KEY", API_KEY)])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
