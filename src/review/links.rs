@@ -23,9 +23,15 @@ pub struct PageName {
 }
 
 impl PageName {
-    pub fn may_mean(&self, page: &str) -> bool {
-        let [written, page] = [&self.written, page].map(|name| fold(name).to_ascii_lowercase());
-        let Some(rest) = written.strip_prefix(&page) else { return false };
+    /// The test of whether a page's name is the one meant.
+    pub fn matcher(&self) -> impl Fn(&str) -> bool {
+        let plain = |name: &str| fold(name).to_ascii_lowercase();
+        let written = plain(&self.written);
+        move |page| self.may_mean(&written, &plain(page))
+    }
+
+    fn may_mean(&self, written: &str, page: &str) -> bool {
+        let Some(rest) = written.strip_prefix(page) else { return false };
         let (Some(last), Some(next)) = (page.chars().last(), rest.chars().next()) else {
             return rest.is_empty();
         };

@@ -87,9 +87,8 @@ impl Query {
         if query.terms.iter().filter(|term| !term.weak).count() < 2 {
             query.read_part(&body.trim().chars().take(BODY_CHARS).collect::<String>(), 0.8);
         }
-        let text = fold(title.trim());
-        if query.terms.is_empty() && !text.is_empty() {
-            query.add_text(&text, Vec::new(), 1.0);
+        if query.terms.is_empty() && !title.trim().is_empty() {
+            query.add_text(&fold(title.trim()), Vec::new(), 1.0);
         }
         if query.terms.iter().all(|term| term.weak) {
             query.terms.iter_mut().for_each(|term| term.weak = false);

@@ -94,10 +94,11 @@ impl<'a> Linked<'a> {
             let pages = self.page_names(&project).await;
             self.wikis.insert(project.clone(), pages);
         }
+        let is_meant = name.matcher();
         let pages = self.wikis[&project].as_ref().map_err(Error::clone)?;
         let page = pages
             .iter()
-            .filter(|page| name.may_mean(&page.name))
+            .filter(|page| is_meant(&page.name))
             .max_by_key(|page| page.name.len())
             .ok_or(Error::NotFound("wiki page"))?;
         let link = Link::Wiki(page.id);
