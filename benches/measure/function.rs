@@ -14,7 +14,7 @@ use tokio::process::{Child, Command};
 use tokio::sync::mpsc;
 
 use crate::secrets_manager::{self, Vault};
-use crate::{event, listen};
+use crate::{event, listen, result};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -79,8 +79,6 @@ impl Function {
         let answer = tokio::time::timeout(TIMEOUT, self.answers.recv()).await.expect("the function answers");
         let response: Value = serde_json::from_str(&answer.unwrap()).unwrap();
         let body: Value = serde_json::from_str(response["body"].as_str().unwrap()).unwrap();
-        let result = &body["result"];
-        assert!(result["content"].is_array() && result["isError"] != true, "{tool}: {body}");
-        result["content"].as_array().unwrap().iter().filter_map(|block| block["text"].as_str()).collect()
+        result::success(&body["result"]).unwrap_or_else(|| panic!("{tool}: {body}"))
     }
 }

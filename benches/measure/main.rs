@@ -4,6 +4,11 @@
 mod event;
 #[path = "../../tests/suite/support/nulab.rs"]
 mod nulab;
+#[expect(dead_code, reason = "the benchmarks only serve")]
+#[path = "../../tests/suite/support/program.rs"]
+mod program;
+#[path = "../../tests/suite/support/result.rs"]
+mod result;
 #[path = "../../tests/suite/support/secrets_manager.rs"]
 mod secrets_manager;
 

@@ -1,13 +1,11 @@
 //! `backlog-mcp serve`, and a client of it.
 
-use std::process::Stdio;
-
 use backlog_mcp::internal::{API_KEY, client};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::{Child, Command};
+use tokio::process::Child;
 
 use crate::event::TOKEN;
+use crate::{program, result};
 
 pub struct Served {
     pub child: Child,
@@ -17,18 +15,9 @@ pub struct Served {
 
 impl Served {
     pub async fn start(space: &str) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_backlog-mcp"))
-            .args(["serve", "--port", "0"])
-            .env_clear()
-            .envs([("BACKLOG_DOMAIN", space), ("BACKLOG_API_KEY", API_KEY), ("MCP_AUTH_TOKEN", TOKEN)])
-            .stderr(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()
-            .unwrap();
-        let mut log = BufReader::new(child.stderr.take().unwrap());
-        let mut greeting = String::new();
-        log.read_line(&mut greeting).await.unwrap();
-        let url = greeting.split(' ').find(|word| word.starts_with("http://")).expect(&greeting).to_owned();
+        let settings = [("BACKLOG_DOMAIN", space), ("BACKLOG_API_KEY", API_KEY), ("MCP_AUTH_TOKEN", TOKEN)];
+        let (mut child, url) = program::serve(&settings).await;
+        let mut log = child.stderr.take().unwrap();
         tokio::spawn(async move { tokio::io::copy(&mut log, &mut tokio::io::sink()).await });
         Self { child, url, http: client().unwrap() }
     }
@@ -45,6 +34,5 @@ impl Served {
 
 /// The texts of a result's blocks.
 pub fn blocks(response: &Value) -> Vec<&str> {
-    let content = response["result"]["content"].as_array().unwrap_or_else(|| panic!("no result: {response}"));
-    content.iter().filter_map(|block| block["text"].as_str()).collect()
+    result::blocks(&response["result"]).unwrap_or_else(|| panic!("no result: {response}"))
 }

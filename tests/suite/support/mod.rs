@@ -5,6 +5,7 @@ pub mod event;
 pub mod log;
 pub mod nulab;
 pub mod program;
+mod result;
 pub mod secrets_manager;
 
 use std::time::Duration;

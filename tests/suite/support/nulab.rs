@@ -47,8 +47,7 @@ impl Nulab {
     /// The text of a call that must succeed.
     pub async fn call(&mut self, tool: &str, arguments: &Value) -> String {
         let result = self.request("tools/call", json!({"name": tool, "arguments": arguments})).await;
-        assert!(result["content"].is_array() && result["isError"] != true, "Nulab's {tool}: {result}");
-        result["content"].as_array().unwrap().iter().filter_map(|block| block["text"].as_str()).collect()
+        super::result::success(&result).unwrap_or_else(|| panic!("Nulab's {tool}: {result}"))
     }
 
     async fn send(&mut self, message: Value) {
