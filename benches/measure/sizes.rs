@@ -82,19 +82,22 @@ fn cases() -> [Case; 5] {
 pub async fn run(bootstrap: &Path, report: &mut Report) {
     let secrets = listen::plain(function::secrets()).await;
     for Case { name, size, fill, call: (tool, arguments) } in cases() {
-        let measure = async |size| {
+        let start = async |size| {
             let sample = Sample::start().await.unwrap();
             fill(&mut sample.space().content, size);
-            let mut function = Function::start(bootstrap, &sample.url, &secrets, &[]).await;
-            let mut times = Vec::new();
-            for _ in 0..9 {
+            (Function::start(bootstrap, &sample.url, &secrets, &[]).await, sample, Vec::new())
+        };
+        let mut runs = [start(size / 4).await, start(size).await];
+        // The sizes take turns, so that a busy spell on the machine slows both.
+        for _ in 0..9 {
+            for (function, _, times) in &mut runs {
                 let started = Instant::now();
                 function.call(tool, &arguments).await;
                 times.push(millis(started));
             }
-            (median(times), peak_megabytes(&function.child))
-        };
-        let ((small_time, small_memory), (time, memory)) = (measure(size / 4).await, measure(size).await);
+        }
+        let [(small_time, small_memory), (time, memory)] =
+            runs.map(|(function, _, times)| (median(times), peak_megabytes(&function.child)));
         let figures =
             format!("{time:.0} ms, {memory:.0} MB; a quarter: {small_time:.0} ms, {small_memory:.0} MB");
         // Four times the size may take six times as long, for noise. The square would be sixteen.

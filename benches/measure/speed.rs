@@ -135,10 +135,14 @@ impl Stage<'_> {
         const CHARS: usize = 1000;
         let issues = self.sample.space().content.list("issues").to_vec();
         let text = |at: usize, field: &str| issues[at % issues.len()][field].as_str().unwrap();
-        let time = |chars: usize| {
+        let bodies = [CHARS, 10 * CHARS].map(|chars| {
             let body = |first| (first..).flat_map(|at| text(at, "description").chars()).take(chars).collect();
-            let bodies: Vec<String> = (0..400).map(body).collect();
-            let once = |_| {
+            (0..400).map(body).collect::<Vec<String>>()
+        });
+        // The sizes take turns, so that a busy spell on the machine slows both.
+        let mut times = [const { Vec::new() }; 2];
+        for _ in 0..21 {
+            for (bodies, times) in bodies.iter().zip(&mut times) {
                 let started = Instant::now();
                 let query =
                     Query::parse("feat(api): ブックマーク一覧にページングを追加 and retry failed exports");
@@ -149,11 +153,10 @@ impl Stage<'_> {
                 for at in pool.ranked().into_iter().take(10) {
                     black_box(pool.excerpt(&bodies[at], 160));
                 }
-                millis(started)
-            };
-            median((0..21).map(once).collect())
-        };
-        let (real, tenfold) = (time(CHARS), time(10 * CHARS));
+                times.push(millis(started));
+            }
+        }
+        let [real, tenfold] = times.map(median);
         report.goal(
             "Ranking 400 candidates of 1,000 characters",
             format!("{real:.1} ms"),
