@@ -6,6 +6,7 @@
 mod backlog;
 mod cli;
 mod config;
+mod files;
 mod gateway;
 mod logging;
 mod net;
@@ -14,6 +15,7 @@ mod review;
 mod sample;
 mod secrets;
 mod service;
+mod text;
 mod tools;
 
 /// For this package's own programs, tests and benchmarks. Any release may change it.
@@ -24,9 +26,10 @@ pub mod internal {
     pub use crate::gateway::{Gateway, lambda};
     pub use crate::net::client;
     pub use crate::present::{Reading, Reply, estimate};
-    pub use crate::review::{Candidate, Pool, Query, mentions};
+    pub use crate::review::mentions;
     pub use crate::sample::{API_KEY, Content, Fault, Matching, Sample, Seen, shapes};
     pub use crate::service::Service;
+    pub use crate::text::{Candidate, Pool, Query};
     pub use crate::tools::{Tool, all as all_tools};
     pub mod logging {
         pub use crate::logging::{install, json, level};

@@ -6,10 +6,9 @@ mod cursor;
 mod fit;
 mod reply;
 mod tokens;
-mod workbook;
 
-pub use attachment::{Attachment, Kind};
-pub use compact::{EXCERPT_CHARS, Presenter, passage};
+pub use attachment::Attachment;
+pub use compact::{EXCERPT_CHARS, Presenter};
 pub use cursor::{BadCursor, Cursor};
 pub use reply::{Reading, Rendered, Reply};
 pub use tokens::{estimate, prefix_within};

@@ -3,10 +3,10 @@
 use futures_util::future::join_all;
 use serde_json::Value;
 
-use super::query::Probe;
-use super::{Candidate, Noted, Pool, Query};
+use super::Noted;
 use crate::backlog::{Class, Error, Params, Project, Result, Session, WikiId, text};
 use crate::present::Presenter;
+use crate::text::{Candidate, Pool, Probe, Query};
 
 const MAX_PROBES: usize = 3;
 /// A wiki is searched a project at a time, and each search counts against the scarcer limit.

@@ -3,9 +3,10 @@
 use futures_util::future::join_all;
 use serde_json::Value;
 
-use super::{Mention, Noted, Query, mentions, search};
+use super::{Mention, Noted, mentions, search};
 use crate::backlog::{IdOrKey, Issue, IssueKey, IssueSearch, Params, Result, Session, rows};
 use crate::present::Presenter;
+use crate::text::Query;
 
 const MAX_KEYS: usize = 3;
 const MAX_SEARCHES: usize = 4;

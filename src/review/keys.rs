@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use url::Url;
 
-use super::fold::fold;
-use super::query::is_change_kind;
 use crate::backlog::{IssueKey, ProjectKey, is_dash};
 use crate::config::SpaceUrl;
+use crate::text::{fold, is_change_kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {

@@ -3,10 +3,9 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::fold::fold;
-use super::script::{Script, script};
 use crate::backlog::{DocumentId, IssueKey, ProjectKey, WikiId};
 use crate::config::SpaceUrl;
+use crate::text::{Script, fold, script};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Link {

@@ -3,21 +3,14 @@
 mod context;
 mod docs;
 mod find;
-mod fold;
 mod keys;
 mod links;
-mod matcher;
-mod query;
-mod rank;
-mod script;
 mod search;
 
 pub use context::issue_in_context;
 pub use docs::search_docs;
 pub use find::{Filter, find_issues, named_issues};
 pub use keys::{Mention, mentions};
-pub use query::Query;
-pub use rank::{Candidate, Pool};
 
 /// What was found, and what the reader should know about it.
 #[derive(Default)]

@@ -4,10 +4,10 @@ use std::collections::{HashMap, VecDeque};
 
 use serde_json::Value;
 
-use super::query::Probe;
-use super::{Candidate, Filter, Noted, Pool, Query};
+use super::{Filter, Noted};
 use crate::backlog::{Class, IssueSearch, ProjectId, Result, Session, text};
 use crate::present::EXCERPT_CHARS;
+use crate::text::{Candidate, Pool, Probe, Query};
 
 const PAGE: usize = 100;
 
@@ -30,7 +30,7 @@ pub(super) async fn ranked(
     count: usize,
 ) -> Result<Noted<Vec<(Value, String)>>> {
     let mut plan: VecDeque<_> = query.probes().into_iter().map(Step::Probe).collect();
-    let one_term = query.terms.len() == 1;
+    let one_term = query.is_one_term();
     if !one_term {
         plan.insert(plan.len().min(1), Step::Newest);
     }

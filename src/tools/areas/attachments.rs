@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::backlog::{Error, rows, text};
-use crate::present::{Attachment, Kind};
+use crate::files::Kind;
+use crate::present::Attachment;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -40,7 +41,7 @@ async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Dow
         url: call.show.url(&["view", &issue.key.to_string()]),
     };
     let as_bytes = args.format == Some(Format::Base64);
-    if file.kind() == Kind::Unreadable && !as_bytes {
+    if Kind::of(&file.name) == Kind::Unreadable && !as_bytes {
         return Ok(file.unread("only images, text and Excel workbooks can be read"));
     }
     let limit = args.max_bytes.unwrap_or(usize::MAX).min(Attachment::MAX_BYTES);

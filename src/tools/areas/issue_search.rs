@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::backlog::{IssueId, IssueSearch, ProjectId, UserId};
-use crate::review::{Filter, Query, find_issues, named_issues};
+use crate::review::{Filter, find_issues, named_issues};
+use crate::text::Query;
 use crate::tools::arguments::custom_fields::Condition;
 use crate::tools::arguments::names::{self, Kind};
 use crate::tools::arguments::{InProjects, Order, Words};

@@ -4,7 +4,8 @@ use futures_util::future::join_all;
 
 use super::prelude::*;
 use crate::backlog::{self, Issue, Project};
-use crate::review::{Filter, Noted, Query, find_issues, issue_in_context, named_issues};
+use crate::review::{Filter, Noted, find_issues, issue_in_context, named_issues};
+use crate::text::Query;
 use crate::tools::arguments::{InProjects, Words};
 
 const LIKELIEST: usize = 5;

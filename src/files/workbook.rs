@@ -6,21 +6,50 @@ use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use calamine::{Data, Reader, Sheet, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
-use serde_json::{Value, json};
+use serde::Serialize;
+
+use super::{Budget, Unreadable};
 
 const MAX_CELLS: usize = 200_000;
 const MAX_TEXT: usize = 4 << 20;
-const UNREADABLE: &str = "the workbook is damaged, protected by a password, or spread over too many cells";
 
 /// Stands around struck-out text, as in Markdown.
 const STRUCK: &str = "~~";
 /// A noncharacter, put before each run of text that does not take the cell's font.
 const OWN_FONT: &str = "\u{fdd0}";
 
-type Unread = &'static str;
+pub struct Workbook {
+    pub sheets: Vec<Table>,
+    pub omissions: Vec<Omission>,
+}
 
-/// The sheets, each with its `name` and `text`, and notes on what they leave out.
-pub(super) fn sheets(bytes: &[u8]) -> Result<(Value, Vec<&'static str>), Unread> {
+/// A sheet as text.
+#[derive(Serialize)]
+pub struct Table {
+    pub name: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    pub text: String,
+}
+
+/// What the text of a workbook leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Omission {
+    #[error("The workbook is too large to read whole, so its later cells are left out.")]
+    LaterCells,
+    #[error(
+        "The sheet (shapes) holds the text of the workbook's shapes and text boxes, without their layout."
+    )]
+    ShapeLayout,
+    #[error("The workbook's pictures are not shown.")]
+    Pictures,
+    #[error(
+        "Of an .xls file only the cells' values are read: struck-out text looks current, and shapes are left out."
+    )]
+    XlsStyles,
+}
+
+pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Workbook, Unreadable> {
     let mut tables = Tables {
         sheets: Vec::new(),
         cells: Vec::new(),
@@ -28,23 +57,24 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<(Value, Vec<&'static str>), Unread>
         text_left: MAX_TEXT,
         cut: false,
     };
-    let mut notes =
-        if bytes.starts_with(b"PK") { read_xlsx(bytes, &mut tables) } else { read_xls(bytes, &mut tables) }?;
-    notes.extend(
-        tables.cut.then_some("The workbook is too large to read whole, so its later cells are left out."),
-    );
-    Ok((tables.sheets.into(), notes))
+    let mut omissions = if bytes.starts_with(b"PK") {
+        read_xlsx(bytes, budget, &mut tables)
+    } else {
+        read_xls(bytes, &mut tables)
+    }?;
+    omissions.extend(tables.cut.then_some(Omission::LaterCells));
+    Ok(Workbook { sheets: tables.sheets, omissions })
 }
 
-fn read_xlsx(bytes: &[u8], tables: &mut Tables) -> Result<Vec<&'static str>, Unread> {
-    let package = package::open(bytes)?;
-    let mut book = Xlsx::new(Cursor::new(package.archive)).map_err(|_| UNREADABLE)?;
+fn read_xlsx(bytes: &[u8], budget: &mut Budget, tables: &mut Tables) -> Result<Vec<Omission>, Unreadable> {
+    let package = package::open(bytes, budget)?;
+    let mut book = Xlsx::new(Cursor::new(package.archive)).map_err(|_| Unreadable::Damaged)?;
     for sheet in book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
     {
         // Cell by cell, because a range would allocate every empty cell between two far ones.
-        let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(|_| UNREADABLE)?;
+        let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(|_| Unreadable::Damaged)?;
         while let Some((cell, style)) =
-            cells.next_cell_with_style_id().map_err(|_| UNREADABLE)?.filter(|_| !tables.cut)
+            cells.next_cell_with_style_id().map_err(|_| Unreadable::Damaged)?.filter(|_| !tables.cut)
         {
             let (row, column) = cell.get_position();
             tables.add(
@@ -55,31 +85,29 @@ fn read_xlsx(bytes: &[u8], tables: &mut Tables) -> Result<Vec<&'static str>, Unr
         }
         tables.end_sheet(&sheet);
     }
-    let mut notes = Vec::new();
+    let mut omissions = Vec::new();
     if !package.shapes.is_empty() {
-        tables.sheets.push(json!({"name": "(shapes)", "text": package.shapes}));
-        notes.push("The sheet (shapes) holds the text of the workbook's shapes and text boxes, without their layout.");
+        tables.sheets.push(Table { name: "(shapes)".into(), hidden: false, text: package.shapes });
+        omissions.push(Omission::ShapeLayout);
     }
-    notes.extend(package.has_pictures.then_some("The workbook's pictures are not shown."));
-    Ok(notes)
+    omissions.extend(package.has_pictures.then_some(Omission::Pictures));
+    Ok(omissions)
 }
 
-fn read_xls(bytes: &[u8], tables: &mut Tables) -> Result<Vec<&'static str>, Unread> {
+fn read_xls(bytes: &[u8], tables: &mut Tables) -> Result<Vec<Omission>, Unreadable> {
     let mut options = XlsOptions::default();
     options.max_cells = 2 * MAX_CELLS;
-    let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(|_| UNREADABLE)?;
+    let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(|_| Unreadable::Damaged)?;
     for sheet in book.sheets_metadata().to_vec() {
-        let range = book.worksheet_range(&sheet.name).map_err(|_| UNREADABLE)?;
+        let range = book.worksheet_range(&sheet.name).map_err(|_| Unreadable::Damaged)?;
         range.used_cells().for_each(|(row, column, value)| tables.add(row, column, &shown(value)));
         tables.end_sheet(&sheet);
     }
-    Ok(vec![
-        "Of an .xls file only the cells' values are read: struck-out text looks current, and shapes are left out.",
-    ])
+    Ok(vec![Omission::XlsStyles])
 }
 
 struct Tables {
-    sheets: Vec<Value>,
+    sheets: Vec<Table>,
     cells: Vec<(usize, usize, String)>,
     cells_left: usize,
     text_left: usize,
@@ -123,10 +151,8 @@ impl Tables {
         self.text_left = self.text_left.saturating_sub(
             text.len() - cells.iter().map(|cell| cell.2.len()).sum::<usize>().min(text.len()),
         );
-        self.sheets.push(match sheet.visible {
-            SheetVisible::Visible => json!({"name": sheet.name, "text": text}),
-            _ => json!({"name": sheet.name, "hidden": true, "text": text}),
-        });
+        let hidden = sheet.visible != SheetVisible::Visible;
+        self.sheets.push(Table { name: sheet.name.clone(), hidden, text });
     }
 }
 

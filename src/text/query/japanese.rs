@@ -1,7 +1,7 @@
 //! Terms from Japanese, which has no spaces. Changes of script stand in for a dictionary.
 
 use super::{Form, Query, Term};
-use crate::review::script::{Script, script};
+use crate::text::script::{Script, script};
 
 const PARTICLES: [char; 10] = ['の', 'を', 'が', 'は', 'に', 'で', 'と', 'へ', 'も', 'や'];
 /// Hiragana that joins or inflects, and so is never a word to search for.
@@ -9,7 +9,7 @@ const GRAMMAR: &str = "から まで より など ため よう とき こと �
     いる なる なっ ます です について において ください";
 
 /// A kana is a syllable, so it tells more than a letter does.
-fn telling(kana: usize) -> f32 {
+fn selectivity(kana: usize) -> f32 {
     (1.5 * kana as f32).min(12.0)
 }
 
@@ -20,7 +20,7 @@ impl Query {
         if run.len() > 1 {
             let parts =
                 if run.len() > 5 { run.windows(3).map(String::from_iter).collect() } else { Vec::new() };
-            self.add_text(&String::from_iter(run), parts, telling(run.len()));
+            self.add_text(&String::from_iter(run), parts, selectivity(run.len()));
         }
     }
 
@@ -31,8 +31,8 @@ impl Query {
         }
         for (at, pair) in run.windows(2).enumerate() {
             let is_likely_word = at.is_multiple_of(2) || (at + 2 == run.len() && run.len() % 2 == 1);
-            let telling = if is_likely_word { 5.0 - at as f32 * 0.01 } else { 0.0 };
-            self.add_text(&String::from_iter(pair), Vec::new(), telling);
+            let selectivity = if is_likely_word { 5.0 - at as f32 * 0.01 } else { 0.0 };
+            self.add_text(&String::from_iter(pair), Vec::new(), selectivity);
         }
     }
 
@@ -67,7 +67,7 @@ impl Query {
         let word = word.trim_end_matches('お').trim_end_matches(&PARTICLES[..8]);
         let length = word.chars().count();
         if length > 2 && !GRAMMAR.split(' ').any(|grammar| word.starts_with(grammar)) {
-            self.add_text(word, Vec::new(), telling(length));
+            self.add_text(word, Vec::new(), selectivity(length));
         }
     }
 }

@@ -23,7 +23,7 @@ fn listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|item| item == word)
 }
 
-pub(super) fn is_change_kind(word: &str) -> bool {
+pub fn is_change_kind(word: &str) -> bool {
     listed(CHANGE_KINDS, &word.to_ascii_lowercase())
 }
 
@@ -46,14 +46,14 @@ pub(super) struct Term {
     /// A weak term ranks a row, but is no reason to return it.
     pub weak: bool,
     /// How likely the term is to single an issue out. Zero keeps it out of requests.
-    telling: f32,
+    selectivity: f32,
     /// As it was typed, where that was in another width. Backlog may tell the two apart.
     other_width: Option<String>,
 }
 
 impl Term {
-    fn new(typed: String, needle: String, form: Form, weak: bool, telling: f32) -> Self {
-        Self { typed, needle, form, weak, telling, other_width: None }
+    fn new(typed: String, needle: String, form: Form, weak: bool, selectivity: f32) -> Self {
+        Self { typed, needle, form, weak, selectivity, other_width: None }
     }
 }
 
@@ -93,10 +93,14 @@ impl Query {
         if query.terms.iter().all(|term| term.weak) {
             query.terms.iter_mut().for_each(|term| term.weak = false);
         }
-        if query.terms.iter().all(|term| term.telling == 0.0) {
-            query.terms.iter_mut().for_each(|term| term.telling = 1.0);
+        if query.terms.iter().all(|term| term.selectivity == 0.0) {
+            query.terms.iter_mut().for_each(|term| term.selectivity = 1.0);
         }
         query
+    }
+
+    pub fn is_one_term(&self) -> bool {
+        self.terms.len() == 1
     }
 
     fn read_part(&mut self, typed: &str, worth: f32) {
@@ -107,11 +111,11 @@ impl Query {
         let subject_terms = self.terms.len();
         self.read(scope);
         for term in &mut self.terms[subject_terms..] {
-            (term.weak, term.telling) = (true, term.telling * 0.3);
+            (term.weak, term.selectivity) = (true, term.selectivity * 0.3);
         }
         let lower = text.to_ascii_lowercase();
         for term in &mut self.terms[first..] {
-            term.telling *= worth;
+            term.selectivity *= worth;
             let ends = lower.find(&term.typed).map(|at| [at, at + term.typed.len()]);
             let original =
                 ends.map(|ends| ends.map(|at| unfolded_offset(typed, at))).map(|[from, to]| &typed[from..to]);
@@ -122,10 +126,10 @@ impl Query {
         }
     }
 
-    /// The terms to ask Backlog for, the most telling first. One that another would find is left out.
+    /// The terms to ask Backlog for, the most selective first. One that another would find is left out.
     pub fn probes(&self) -> Vec<Probe> {
-        let mut terms: Vec<_> = self.terms.iter().filter(|term| term.telling > 0.0).collect();
-        terms.sort_by(|a, b| b.telling.total_cmp(&a.telling));
+        let mut terms: Vec<_> = self.terms.iter().filter(|term| term.selectivity > 0.0).collect();
+        terms.sort_by(|a, b| b.selectivity.total_cmp(&a.selectivity));
         let mut probes: Vec<Probe> = Vec::new();
         for term in terms {
             let (keyword, fallback) = match &term.form {
@@ -175,8 +179,8 @@ impl Query {
         let is_prose = identifier.contains('-')
             && (parts.len() > 2 || !identifier.contains(|c: char| c.is_ascii_digit()));
         if parts.len() > 1 && !(is_prose && parts.len() > 2) {
-            let telling = if is_prose { 0.0 } else { identifier.len().min(12) as f32 };
-            self.add_text(identifier, Vec::new(), telling);
+            let selectivity = if is_prose { 0.0 } else { identifier.len().min(12) as f32 };
+            self.add_text(identifier, Vec::new(), selectivity);
         }
         parts.into_iter().for_each(|part| self.add_word(part.to_ascii_lowercase()));
     }
@@ -197,15 +201,15 @@ impl Query {
         }
         let is_number = typed.bytes().all(|byte| byte.is_ascii_digit());
         let weak = listed(WEAK_STEMS, &stem) || (is_number && typed.len() < 3);
-        let telling = needle.len().min(12) as f32 * if weak || is_number { 0.3 } else { 1.0 };
-        self.add(Term::new(typed, needle, Form::Word { stem }, weak, telling));
+        let selectivity = needle.len().min(12) as f32 * if weak || is_number { 0.3 } else { 1.0 };
+        self.add(Term::new(typed, needle, Form::Word { stem }, weak, selectivity));
     }
 
-    fn add_text(&mut self, text: &str, parts: Vec<String>, telling: f32) {
+    fn add_text(&mut self, text: &str, parts: Vec<String>, selectivity: f32) {
         let typed = text.to_ascii_lowercase();
         let weak = listed(WEAK_STEMS, &typed);
-        let telling = if weak { telling * 0.3 } else { telling };
-        self.add(Term::new(typed.clone(), typed, Form::Text { parts }, weak, telling));
+        let selectivity = if weak { selectivity * 0.3 } else { selectivity };
+        self.add(Term::new(typed.clone(), typed, Form::Text { parts }, weak, selectivity));
     }
 
     fn add(&mut self, term: Term) {

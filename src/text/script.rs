@@ -1,7 +1,7 @@
 //! The script of a character, whose changes are the word boundaries of Japanese.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Script {
+pub enum Script {
     /// With digits, and the marks that join an identifier.
     Latin,
     Kanji,
@@ -11,7 +11,7 @@ pub(super) enum Script {
     None,
 }
 
-pub(super) fn script(c: char) -> Script {
+pub fn script(c: char) -> Script {
     match c {
         _ if c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.') => Script::Latin,
         '一'..='鿿' | '々' | '㐀'..='䶿' | '\u{20000}'.. => Script::Kanji,

@@ -1,6 +1,6 @@
 //! What an `.xlsx` archive holds that `calamine` does not report: struck-out runs of text, shapes and pictures.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write};
 
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
@@ -8,9 +8,8 @@ use quick_xml::events::{BytesStart, Event};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{OWN_FONT, STRUCK, UNREADABLE, Unread};
-
-const MAX_UNPACKED: u64 = 16 << 20;
+use super::{OWN_FONT, STRUCK};
+use crate::files::{Budget, Unreadable};
 
 pub(super) struct Package {
     /// The same workbook, with struck-out runs marked in its text.
@@ -20,20 +19,18 @@ pub(super) struct Package {
     pub has_pictures: bool,
 }
 
-pub(super) fn open(bytes: &[u8]) -> Result<Package, Unread> {
-    let mut packed = ZipArchive::new(Cursor::new(bytes)).map_err(|_| UNREADABLE)?;
+pub(super) fn open(bytes: &[u8], budget: &mut Budget) -> Result<Package, Unreadable> {
+    let mut packed = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::Damaged)?;
     let mut marked = ZipWriter::new(Cursor::new(Vec::new()));
-    let (mut left, mut shapes, mut has_pictures) = (MAX_UNPACKED, String::new(), false);
+    let (mut shapes, mut has_pictures) = (String::new(), false);
     for at in 0..packed.len() {
-        let entry = packed.by_index(at).map_err(|_| UNREADABLE)?;
-        let (name, mut part) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
+        let entry = packed.by_index(at).map_err(|_| Unreadable::Damaged)?;
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         if name.starts_with("xl/media/") {
             has_pictures = true;
             continue;
         }
-        // An archive may lie about its sizes, so they are measured.
-        entry.take(left + 1).read_to_end(&mut part).map_err(|_| UNREADABLE)?;
-        left = left.checked_sub(part.len() as u64).ok_or("the workbook unpacks to more than 16 MiB")?;
+        let mut part = budget.unpack(entry)?;
         if let Some(xml) = str::from_utf8(&part).ok().filter(|_| name.ends_with(".xml")) {
             if name.starts_with("xl/drawings/") {
                 shapes += &paragraphs(&with_runs_marked(xml)?)?.replace(OWN_FONT, "");
@@ -42,20 +39,24 @@ pub(super) fn open(bytes: &[u8]) -> Result<Package, Unread> {
             }
         }
         let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-        marked.start_file(name, stored).map_err(|_| UNREADABLE)?;
-        marked.write_all(&part).map_err(|_| UNREADABLE)?;
+        marked.start_file(name, stored).map_err(|_| Unreadable::Damaged)?;
+        marked.write_all(&part).map_err(|_| Unreadable::Damaged)?;
     }
-    Ok(Package { archive: marked.finish().map_err(|_| UNREADABLE)?.into_inner(), shapes, has_pictures })
+    Ok(Package {
+        archive: marked.finish().map_err(|_| Unreadable::Damaged)?.into_inner(),
+        shapes,
+        has_pictures,
+    })
 }
 
 /// In cells and shapes alike, a run `r` may have a font `rPr`, and then has its text `t`.
-fn with_runs_marked(xml: &str) -> Result<String, Unread> {
+fn with_runs_marked(xml: &str) -> Result<String, Unreadable> {
     let xml = xml.trim_start_matches('\u{feff}');
     let (mut reader, mut marked, mut font, mut strike) = (Reader::from_str(xml), String::new(), "", "");
     loop {
         let from = reader.buffer_position() as usize;
-        let event = reader.read_event().map_err(|_| UNREADABLE)?;
-        let written = xml.get(from..reader.buffer_position() as usize).ok_or(UNREADABLE)?;
+        let event = reader.read_event().map_err(|_| Unreadable::Damaged)?;
+        let written = xml.get(from..reader.buffer_position() as usize).ok_or(Unreadable::Damaged)?;
         match event {
             Event::Eof => return Ok(marked),
             Event::Start(tag) if tag.local_name().as_ref() == "t" => marked.extend([written, font, strike]),
@@ -86,14 +87,14 @@ fn strikes(tag: &BytesStart<'_>) -> bool {
     }
 }
 
-fn paragraphs(xml: &str) -> Result<String, Unread> {
+fn paragraphs(xml: &str) -> Result<String, Unreadable> {
     let (mut reader, mut text) = (Reader::from_str(xml), String::new());
     loop {
-        match reader.read_event().map_err(|_| UNREADABLE)? {
+        match reader.read_event().map_err(|_| Unreadable::Damaged)? {
             Event::Eof => return Ok(text),
             Event::Start(tag) if tag.local_name().as_ref() == "t" => {
-                let escaped = reader.read_text(tag.name()).map_err(|_| UNREADABLE)?;
-                text += &unescape(&escaped).map_err(|_| UNREADABLE)?;
+                let escaped = reader.read_text(tag.name()).map_err(|_| Unreadable::Damaged)?;
+                text += &unescape(&escaped).map_err(|_| Unreadable::Damaged)?;
             }
             Event::End(tag)
                 if tag.local_name().as_ref() == "p" && !text.is_empty() && !text.ends_with('\n') =>

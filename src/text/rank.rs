@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::fold::unfolded_offset;
 use super::matcher::{Field, Matcher, OTHER_FORM};
+use super::passage;
 use super::query::Query;
-use crate::present::passage;
 
 const TITLE_WEIGHT: f32 = 5.0;
 /// BM25's `k1`, and its `b` for the title and the body.

@@ -1,0 +1,14 @@
+//! Folding, terms and ranking, for Japanese and English. Nothing here does I/O.
+
+mod fold;
+mod matcher;
+mod passage;
+mod query;
+mod rank;
+mod script;
+
+pub use fold::fold;
+pub use passage::passage;
+pub use query::{Probe, Query, is_change_kind};
+pub use rank::{Candidate, Pool};
+pub use script::{Script, script};
