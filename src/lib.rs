@@ -13,6 +13,7 @@ mod net;
 mod present;
 mod review;
 mod sample;
+mod search;
 mod secrets;
 mod service;
 mod text;
@@ -25,10 +26,11 @@ pub mod internal {
     pub use crate::config::{Access, Config, Env, Format};
     pub use crate::gateway::{Gateway, lambda};
     pub use crate::net::client;
-    pub use crate::present::{Reading, Reply, estimate};
+    pub use crate::present::{Reading, Reply};
     pub use crate::review::mentions;
     pub use crate::sample::{API_KEY, Content, Fault, Matching, Sample, Seen, shapes};
     pub use crate::service::Service;
+    pub use crate::text::tokens::estimate;
     pub use crate::text::{Candidate, Pool, Query};
     pub use crate::tools::{Tool, all as all_tools};
     pub mod logging {

@@ -7,6 +7,69 @@ use tracing_subscriber::prelude::*;
 
 use crate::config::{BadSetting, Env};
 
+/// How a request ended. docs/operations.md explains each, and the template's alarm names some.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outcome {
+    #[default]
+    Ok,
+    NoStream,
+    NoToken,
+    TokenRejected,
+    TokenUnreadable,
+    BadRequest,
+    TooLarge,
+    NoRoute,
+    BadMethod,
+    ForeignOrigin,
+    ForeignHost,
+    InvalidArguments,
+    NotFound,
+    NotOffered,
+    NoProjects,
+    KeyRejected,
+    KeyUnreadable,
+    BacklogRefused,
+    BacklogUnreachable,
+    BadAnswer,
+    RateLimited,
+    Timeout,
+    RequestLimit,
+    WriteUnknown,
+    Panic,
+}
+
+impl Outcome {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::NoStream => "no_stream",
+            Self::NoToken => "no_token",
+            Self::TokenRejected => "token_rejected",
+            Self::TokenUnreadable => "token_unreadable",
+            Self::BadRequest => "bad_request",
+            Self::TooLarge => "too_large",
+            Self::NoRoute => "no_route",
+            Self::BadMethod => "bad_method",
+            Self::ForeignOrigin => "foreign_origin",
+            Self::ForeignHost => "foreign_host",
+            Self::InvalidArguments => "invalid_arguments",
+            Self::NotFound => "not_found",
+            Self::NotOffered => "not_offered",
+            Self::NoProjects => "no_projects",
+            Self::KeyRejected => "key_rejected",
+            Self::KeyUnreadable => "key_unreadable",
+            Self::BacklogRefused => "backlog_refused",
+            Self::BacklogUnreachable => "backlog_unreachable",
+            Self::BadAnswer => "bad_answer",
+            Self::RateLimited => "rate_limited",
+            Self::Timeout => "timeout",
+            Self::RequestLimit => "request_limit",
+            Self::WriteUnknown => "write_unknown",
+            Self::Panic => "panic",
+        }
+    }
+}
+
 pub fn level(env: &Env) -> Result<Level, BadSetting> {
     env.choice(
         "LOG_LEVEL",

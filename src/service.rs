@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use crate::backlog::Backlog;
+use crate::backlog::{Account, Caller, Space};
 use crate::config::{BadSetting, Config, Env};
-use crate::gateway::{Door, Gateway};
+use crate::gateway::{Auth, Gateway};
 use crate::net;
 use crate::secrets::{ApiKey, Manager, Secret, SecretValue, Tokens};
 use crate::tools::{self, Catalogue, Server, Tool};
 
 pub struct Service {
     pub config: Config,
-    pub backlog: Arc<Backlog>,
+    /// The widest caller that the settings allow.
+    pub caller: Caller,
     pub server: Server,
     pub tokens: Option<Secret<Tokens>>,
 }
@@ -40,23 +41,25 @@ impl Service {
         };
         let key = Secret::new(&config.api_key, &mut manager)?;
         let tokens = config.token.as_ref().map(|source| Secret::new(source, &mut manager)).transpose()?;
-        let backlog = Arc::new(Backlog::new(&config, http, key));
-        Ok(Self { server: Server::new(&config, catalogue, backlog.clone()), config, backlog, tokens })
+        let account =
+            Account::new(Space::new(config.space.clone(), config.key_placement), key, http, &config);
+        let caller = Caller::new(Arc::new(account), config.fence.clone(), config.access);
+        Ok(Self { server: Server::new(&config, catalogue), config, caller, tokens })
     }
 
     /// Reads both secrets now. A failure is logged and met again by the call that needs the secret.
     pub async fn read_secrets(&self) {
         let token = async { self.tokens.as_ref()?.get().await.ok() };
-        let _ = tokio::join!(self.backlog.key().get(), token);
+        let _ = tokio::join!(self.caller.account().key().get(), token);
     }
 
     /// Only a server on loopback may go without a token.
     pub fn into_gateway(self, on_loopback: bool) -> Result<Gateway, BadSetting> {
-        let door = self.tokens.map(Door::Token).or(on_loopback.then_some(Door::Loopback)).ok_or_else(|| BadSetting {
+        let auth = self.tokens.map(Auth::Token).or(on_loopback.then_some(Auth::Loopback)).ok_or_else(|| BadSetting {
             name: "MCP_AUTH_TOKEN",
             problem: "is not set, and neither is MCP_AUTH_TOKEN_SECRET_ID; only loopback may go without a token".into(),
             example: "$(openssl rand -hex 24)",
         })?;
-        Ok(Gateway::new(self.server, door, self.config.allowed_origins))
+        Ok(Gateway::new(self.server, auth, self.caller, self.config.allowed_origins))
     }
 }

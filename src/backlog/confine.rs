@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::{Error, Params, ProjectKey, Result, Session};
+use super::{Error, ErrorCode, Params, ProjectKey, Result, Session, Thing};
 use crate::config::Fence;
 
 /// Parameters whose value is an issue, which may lie in any project.
@@ -22,9 +22,9 @@ impl Session {
             }
             for (name, value) in params.pairs().iter().filter(|(_, value)| !value.is_empty()) {
                 if ISSUE_REFERENCES.contains(&name.as_str()) {
-                    self.issue(&value.parse().map_err(|_| Error::NotFound("issue"))?).await?;
+                    self.issue(&value.parse().map_err(|_| Error::NotFound(Thing::Issue))?).await?;
                 } else if name == DOCUMENT_REFERENCE {
-                    self.document(&value.parse().map_err(|_| Error::NotFound("document"))?).await?;
+                    self.document(&value.parse().map_err(|_| Error::NotFound(Thing::Document))?).await?;
                 }
             }
             Ok(())
@@ -32,9 +32,9 @@ impl Session {
     }
 
     /// Behind a fence, "missing", "not yours" and "not in the plan" are one answer. Faults keep their own.
-    pub(super) fn found<T>(&self, lookup: Result<T>, thing: &'static str) -> Result<T> {
+    pub(super) fn found<T>(&self, lookup: Result<T>, thing: Thing) -> Result<T> {
         lookup.map_err(|error| match error.code() {
-            Some(Error::LICENCE | Error::FORBIDDEN) if self.fence().is_open() => error,
+            Some(ErrorCode::NotInPlan | ErrorCode::Forbidden) if self.fence().is_open() => error,
             _ if error.is_absence() => Error::NotFound(thing),
             _ => error,
         })

@@ -1,69 +1,88 @@
-//! What can go wrong with Backlog, each with its cure.
+//! What can go wrong with Backlog. Each error has a cause and a cure.
+
+use std::fmt;
 
 use http::StatusCode;
 
+use crate::logging::Outcome;
 use crate::secrets::SecretError;
+pub use code::ErrorCode;
+
+mod code;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug)]
 pub enum Error {
     /// The same whether the thing is missing or fenced off, so that it reveals neither.
-    #[error("No such {0} is available: it does not exist, the API key's user cannot see it, or it is outside the allowed projects. {next}", next = next_step(.0))]
-    NotFound(&'static str),
-    #[error(
-        "None of the allowed projects is one that the API key's user has joined. Check BACKLOG_PROJECTS, the URL's ?projects= and the user's memberships."
-    )]
+    NotFound(Thing),
     NoProjects,
-    #[error(
-        "This cannot be confined to projects, so it is not offered while BACKLOG_PROJECTS or ?projects= is set."
-    )]
     Fenced,
-    #[error("{} (Backlog error {code}, HTTP {}{})", meaning(*code, *status), status.as_u16(), quoted(detail))]
-    Refused { status: StatusCode, code: u64, detail: String },
-    #[error("Backlog's rate limit is used up. Wait {seconds} seconds, then try again.")]
-    RateLimited { seconds: u64 },
-    #[error("The Backlog API key cannot be read: {0}.")]
-    Key(#[from] SecretError),
-    #[error(
-        "Could not connect to {space} ({cause}). Check BACKLOG_DOMAIN for a typo; in a VPC, check the route to the internet."
-    )]
-    Unreachable { space: String, cause: String },
-    #[error("Backlog knows no space at this address. Check BACKLOG_DOMAIN for a typo, and .com against .jp.")]
+    /// `detail` is Backlog's own message, and so stays out of notes and logs.
+    Refused {
+        status: StatusCode,
+        code: ErrorCode,
+        detail: String,
+    },
+    RateLimited {
+        seconds: u64,
+    },
+    Key(SecretError),
+    Unreachable {
+        space: String,
+        cause: String,
+    },
     NoSpace,
-    #[error("The connection to Backlog broke before its answer was complete. Try again.")]
     Broken,
-    #[error("Backlog did not answer in time. Try again, or ask for less.")]
     TimedOut,
-    #[error("Backlog answered with a redirect (HTTP {}), which is not followed. BACKLOG_DOMAIN may be mistyped or the space renamed; check .com against .jp.", .0.as_u16())]
     Redirected(StatusCode),
-    #[error("The answer was not Backlog's JSON but HTML or other text (HTTP {}). {}", .0.as_u16(), likely_cause(*.0))]
     NotJson(StatusCode),
-    #[error(
-        "Backlog's JSON was cut short or had an unexpected shape. Try again; if it repeats, look for a proxy in between."
-    )]
     BadJson,
-    #[error("Backlog's answer is over the limit of {} and was not read. Ask for less, with a lower count or more filters.", size(*.0))]
+    TooDeep,
+    /// Over this many bytes.
     TooLarge(usize),
-    #[error("This call has used all the Backlog requests that it may make.")]
     AllowanceSpent,
-    #[error("The outcome of this write is unknown: it may have been applied, and it was not retried. Before sending it again, check by reading the item or its list with the matching get_ tool. Cause: {}", first_sentence(.0))]
     MayHaveApplied(Box<Error>),
 }
 
-impl Error {
-    pub const INTERNAL: u64 = 1;
-    pub const LICENCE: u64 = 2;
-    pub const FORBIDDEN: u64 = 5;
-    pub const NO_RESOURCE: u64 = 6;
-    pub const INVALID: u64 = 7;
-    const AUTHENTICATION: u64 = 11;
-    pub(super) const RATE_LIMIT: u64 = 13;
+/// A kind of thing that can be asked for by id or key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thing {
+    Issue,
+    Project,
+    WikiPage,
+    Document,
+    Watch,
+    Attachment,
+}
 
+impl Thing {
+    /// Its name, and how to find the right one.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Issue => ("issue", "Check the key, or search with get_issues."),
+            Self::Project => ("project", "get_project_list shows the projects."),
+            Self::WikiPage => ("wiki page", "Check the id, or search with search_docs."),
+            Self::Document => ("document", "Check the id, or search with search_docs."),
+            Self::Watch => ("watch", "get_watching_list_items shows the watches."),
+            Self::Attachment => ("attachment", "get_issue lists an issue's attachments."),
+        }
+    }
+}
+
+impl Error {
     /// Backlog's own error code, where it sent one.
-    pub fn code(&self) -> Option<u64> {
+    pub fn code(&self) -> Option<ErrorCode> {
         match self {
             Self::Refused { code, .. } => Some(*code),
+            _ => None,
+        }
+    }
+
+    /// The code, or for a refusal without one, the code that its status stands for.
+    fn implied_code(&self) -> Option<ErrorCode> {
+        match self {
+            Self::Refused { code, status, .. } => Some(code.or_implied_by(*status)),
             _ => None,
         }
     }
@@ -71,31 +90,26 @@ impl Error {
     /// Whether the thing or feature is not there for this user, as opposed to a fault.
     pub fn is_absence(&self) -> bool {
         matches!(self, Self::NotFound(_))
-            || matches!(self.code(), Some(Self::LICENCE | Self::FORBIDDEN | Self::NO_RESOURCE))
+            || matches!(
+                self.code(),
+                Some(ErrorCode::NotInPlan | ErrorCode::Forbidden | ErrorCode::NoResource)
+            )
     }
 
     pub fn is_forbidden(&self) -> bool {
-        matches!(
-            self,
-            Self::Refused { code: Self::FORBIDDEN, .. }
-                | Self::Refused { code: 0, status: StatusCode::FORBIDDEN, .. }
-        )
+        self.implied_code() == Some(ErrorCode::Forbidden)
     }
 
     pub fn is_key_rejection(&self) -> bool {
-        matches!(
-            self,
-            Self::Refused { code: Self::AUTHENTICATION, .. }
-                | Self::Refused { code: 0, status: StatusCode::UNAUTHORIZED, .. }
-        )
+        self.implied_code() == Some(ErrorCode::Authentication)
     }
 
     /// Whether the same read may succeed a moment later.
     pub(super) fn is_transient(&self) -> bool {
         match self {
             Self::Unreachable { .. } | Self::Broken | Self::TimedOut => true,
-            Self::Refused { status, code, .. } => {
-                status.is_server_error() && matches!(*code, 0 | Self::INTERNAL)
+            Self::Refused { status, .. } => {
+                status.is_server_error() && self.implied_code() == Some(ErrorCode::Internal)
             }
             Self::NotJson(status) => status.is_server_error(),
             _ => false,
@@ -107,78 +121,115 @@ impl Error {
         match self {
             Self::Refused { .. } => !self.is_transient(),
             Self::NotJson(status) => status.is_client_error(),
-            Self::Broken | Self::TimedOut | Self::BadJson | Self::TooLarge(_) => false,
+            Self::Broken | Self::TimedOut | Self::BadJson | Self::TooDeep | Self::TooLarge(_) => false,
             _ => true,
         }
     }
 
-    /// A word for the log, which must hold none of Backlog's text.
-    pub fn kind(&self) -> &'static str {
+    pub fn outcome(&self) -> Outcome {
         match self {
-            _ if self.is_key_rejection() => "key_rejected",
-            Self::NotFound(_) | Self::Refused { code: Self::NO_RESOURCE, .. } => "not_found",
-            Self::Fenced => "not_offered",
-            Self::NoProjects => "no_projects",
-            Self::Refused { .. } => "backlog_refused",
-            Self::RateLimited { .. } => "rate_limited",
-            Self::Key(_) => "key_unreadable",
-            Self::Unreachable { .. } | Self::NoSpace | Self::Broken => "backlog_unreachable",
-            Self::TimedOut => "timeout",
-            Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooLarge(_) => "bad_answer",
-            Self::AllowanceSpent => "request_limit",
-            Self::MayHaveApplied(_) => "write_unknown",
+            _ if self.is_key_rejection() => Outcome::KeyRejected,
+            Self::NotFound(_) | Self::Refused { code: ErrorCode::NoResource, .. } => Outcome::NotFound,
+            Self::Fenced => Outcome::NotOffered,
+            Self::NoProjects => Outcome::NoProjects,
+            Self::Refused { .. } => Outcome::BacklogRefused,
+            Self::RateLimited { .. } => Outcome::RateLimited,
+            Self::Key(_) => Outcome::KeyUnreadable,
+            Self::Unreachable { .. } | Self::NoSpace | Self::Broken => Outcome::BacklogUnreachable,
+            Self::TimedOut => Outcome::Timeout,
+            Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooDeep | Self::TooLarge(_) => {
+                Outcome::BadAnswer
+            }
+            Self::AllowanceSpent => Outcome::RequestLimit,
+            Self::MayHaveApplied(_) => Outcome::WriteUnknown,
         }
     }
 
-    /// The message for a note, which holds none of Backlog's text either.
-    pub(super) fn brief(&self) -> String {
+    /// What happened, as a sentence without its full stop. It holds none of Backlog's text, so a note may carry it.
+    pub fn cause(&self) -> String {
         match self {
+            Self::NotFound(thing) => format!(
+                "No such {} is available: it does not exist, the API key's user cannot see it, or it is outside the allowed projects",
+                thing.words().0
+            ),
+            Self::NoProjects => "None of the allowed projects is one that the API key's user has joined".into(),
+            Self::Fenced => {
+                "This cannot be confined to projects, so it is not offered while BACKLOG_PROJECTS or ?projects= is set".into()
+            }
+            Self::Refused { code, status, .. } => code.or_implied_by(*status).meaning().cause.into(),
             Self::RateLimited { seconds } => format!("Backlog's rate limit is used up for {seconds} seconds"),
-            other => first_sentence(other),
+            Self::Key(error) => format!("The Backlog API key cannot be read: {error}"),
+            Self::Unreachable { space, cause } => format!("Could not connect to {space} ({cause})"),
+            Self::NoSpace => "Backlog knows no space at this address".into(),
+            Self::Broken => "The connection to Backlog broke before its answer was complete".into(),
+            Self::TimedOut => "Backlog did not answer in time".into(),
+            Self::Redirected(status) => {
+                format!("Backlog answered with a redirect (HTTP {}), which is not followed", status.as_u16())
+            }
+            Self::NotJson(status) => {
+                format!("The answer was not Backlog's JSON but HTML or other text (HTTP {})", status.as_u16())
+            }
+            Self::BadJson => "Backlog's JSON was cut short or had an unexpected shape".into(),
+            Self::TooDeep => format!("Backlog's JSON is nested more than {} levels deep", super::json::MAX_DEPTH),
+            Self::TooLarge(limit) => format!("Backlog's answer is over the limit of {} and was not read", size(*limit)),
+            Self::AllowanceSpent => "This call has used all the Backlog requests that it may make".into(),
+            Self::MayHaveApplied(_) => {
+                "The outcome of this write is unknown: it may have been applied, and it was not retried".into()
+            }
+        }
+    }
+
+    /// What to do about it, where anything can be done.
+    fn cure(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::NotFound(thing) => thing.words().1,
+            Self::NoProjects => "Check BACKLOG_PROJECTS, the URL's ?projects= and the user's memberships.",
+            Self::Refused { code, status, .. } => code.or_implied_by(*status).meaning().cure,
+            Self::Unreachable { .. } => {
+                "Check BACKLOG_DOMAIN for a typo; in a VPC, check the route to the internet."
+            }
+            Self::NoSpace => "Check BACKLOG_DOMAIN for a typo, and .com against .jp.",
+            Self::Broken => "Try again.",
+            Self::TimedOut => "Try again, or ask for less.",
+            Self::Redirected(_) => {
+                "BACKLOG_DOMAIN may be mistyped or the space renamed; check .com against .jp."
+            }
+            Self::NotJson(status) => likely_source_of_html(*status),
+            Self::BadJson => "Try again; if it repeats, look for a proxy in between.",
+            Self::TooDeep => "A person can open it in Backlog.",
+            Self::TooLarge(_) => "Ask for less, with a lower count or more filters.",
+            Self::MayHaveApplied(_) => {
+                "Before sending it again, check by reading the item or its list with the matching get_ tool."
+            }
+            Self::Fenced | Self::RateLimited { .. } | Self::Key(_) | Self::AllowanceSpent => return None,
+        })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::RateLimited { seconds } = self {
+            return write!(f, "Backlog's rate limit is used up. Wait {seconds} seconds, then try again.");
+        }
+        write!(f, "{}.", self.cause())?;
+        if let Some(cure) = self.cure() {
+            write!(f, " {cure}")?;
+        }
+        match self {
+            Self::Refused { status, code, detail } => {
+                write!(f, " (Backlog error {}, HTTP {}{})", code.number(), status.as_u16(), quoted(detail))
+            }
+            Self::MayHaveApplied(error) => write!(f, " Cause: {}", error.cause()),
+            _ => Ok(()),
         }
     }
 }
 
-fn first_sentence(error: &Error) -> String {
-    let message = error.to_string();
-    message.split(". ").next().unwrap_or_default().trim_end_matches('.').to_owned()
-}
+impl std::error::Error for Error {}
 
-fn next_step(thing: &str) -> &'static str {
-    match thing {
-        "issue" => "Check the key, or search with get_issues.",
-        "project" => "get_project_list shows the projects.",
-        "watch" => "get_watching_list_items shows the watches.",
-        "attachment" => "get_issue lists an issue's attachments.",
-        _ => "Check the id, or search with search_docs.",
-    }
-}
-
-fn meaning(code: u64, status: StatusCode) -> &'static str {
-    match (code, status.as_u16()) {
-        (1, _) | (0, 500..) => "Backlog had an internal error. Try again later.",
-        (2, _) => "The space's plan does not include this feature. Use another tool, or upgrade the plan.",
-        (3, _) => "The space's licence has expired. Its owner must renew the contract.",
-        (4, _) => {
-            "Backlog denied access from this address, as its IP restriction does. Deploy with VpcSubnetIds and VpcSecurityGroupIds behind a NAT gateway, and allow that address in Backlog."
-        }
-        (5, _) | (0, 403) => {
-            "The API key's user lacks the permission for this. Give that user a higher role or project membership."
-        }
-        (6, _) | (0, 404) => {
-            "Backlog has no such resource. Check the ids; if every call fails so, check BACKLOG_DOMAIN."
-        }
-        (7, _) => "Backlog found a parameter invalid. Correct the arguments and try again.",
-        (8, _) => "The space's storage is full. Delete files, or upgrade the plan.",
-        (9, _) => {
-            "The space has reached its limit for this kind of resource. Delete some, or upgrade the plan."
-        }
-        (10, _) => "The file is too large for Backlog. Use a smaller one.",
-        (11, _) | (0, 401) => {
-            "Backlog rejected the API key. Store a valid key from Personal Settings, API, in the key's secret (or BACKLOG_API_KEY), and check that BACKLOG_DOMAIN is that key's space. An older Enterprise needs BACKLOG_API_KEY_IN=query."
-        }
-        (12, _) => "The space requires two-factor authentication. Turn it on for the API key's user.",
-        _ => "Backlog refused the request. Its own message may say why.",
+impl From<SecretError> for Error {
+    fn from(error: SecretError) -> Self {
+        Self::Key(error)
     }
 }
 
@@ -186,7 +237,7 @@ fn quoted(detail: &str) -> String {
     if detail.is_empty() { String::new() } else { format!(": {}", serde_json::Value::from(detail)) }
 }
 
-fn likely_cause(status: StatusCode) -> &'static str {
+fn likely_source_of_html(status: StatusCode) -> &'static str {
     match status.as_u16() {
         401 | 403 => {
             "The space probably restricts IP addresses: deploy with VpcSubnetIds and VpcSecurityGroupIds behind a NAT gateway, and allow that address."

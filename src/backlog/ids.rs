@@ -12,11 +12,6 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use crate::config::ProjectKey;
 
-/// A piece of an API path: a literal in our source, or a parsed identifier.
-pub trait Segment: fmt::Display {}
-
-impl Segment for &'static str {}
-
 impl JsonSchema for ProjectKey {
     fn schema_name() -> Cow<'static, str> {
         "ProjectKey".into()
@@ -29,7 +24,7 @@ impl JsonSchema for ProjectKey {
 
 macro_rules! numeric_ids {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema)]
         #[serde(transparent)]
         pub struct $name(pub NonZeroU64);
 
@@ -44,8 +39,6 @@ macro_rules! numeric_ids {
                 self.0.fmt(f)
             }
         }
-
-        impl Segment for $name {}
     )*};
 }
 
@@ -71,8 +64,6 @@ macro_rules! text_ids {
                 f.write_str(&self.0)
             }
         }
-
-        impl Segment for &$name {}
     )*};
 }
 
@@ -109,17 +100,11 @@ pub fn is_dash(c: char) -> bool {
     matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | 'ー')
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct IssueKey {
     pub project: ProjectKey,
     pub number: NonZeroU64,
-}
-
-impl IssueKey {
-    pub fn of(issue: &Value) -> Option<Self> {
-        issue["issueKey"].as_str()?.parse().ok()
-    }
 }
 
 impl FromStr for IssueKey {
@@ -168,9 +153,6 @@ impl<I: fmt::Display, K: fmt::Display> fmt::Display for IdOrKey<I, K> {
         }
     }
 }
-
-impl Segment for &IssueRef {}
-impl Segment for &ProjectRef {}
 
 impl<I: serde::de::DeserializeOwned, K: FromStr> FromStr for IdOrKey<I, K> {
     type Err = K::Err;

@@ -1,44 +1,83 @@
 //! Issues: looking one up, and searching within the fence.
 
+use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::Value;
 
 use super::confine::is_allowed;
 use super::{
-    Error, IdOrKey, IssueId, IssueKey, IssueRef, Page, Params, Project, ProjectId, Resource, Result, Session,
-    lock,
+    Comment, Error, ErrorCode, Handle, Id, IdOrKey, Issue, IssueRef, IssueRoute, Listing, Params, Project,
+    ProjectId, Resource, Result, Session, Thing, WritePermit, lock,
 };
 
-/// An issue inside the fence, as just read.
-pub struct Issue {
-    pub id: IssueId,
-    pub key: IssueKey,
-    pub data: Value,
-    pub project: Project,
-    pub resource: Resource,
+/// How many project ids fit in one URL.
+const MAX_PROJECTS_IN_URL: usize = 200;
+
+/// An issue inside the fence, with the way to what lies below it.
+#[derive(Clone)]
+pub struct AllowedIssue {
+    issue: Issue,
+    project: Project,
+    handle: Handle<IssueRoute>,
 }
 
-impl Issue {
+impl Deref for AllowedIssue {
+    type Target = Issue;
+
+    fn deref(&self) -> &Issue {
+        &self.issue
+    }
+}
+
+impl AllowedIssue {
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn handle(&self) -> &Handle<IssueRoute> {
+        &self.handle
+    }
+
+    pub fn into_issue(self) -> Issue {
+        self.issue
+    }
+
     /// The same issue, with further requests counted against `session`'s allowance.
     pub fn through(mut self, session: &Session) -> Self {
         self.project.session = session.clone();
-        self.resource.session = session.clone();
+        self.handle.owner.session = session.clone();
         self
     }
 }
 
+impl Handle<IssueRoute> {
+    pub async fn comments(&self, params: &Params) -> Result<Listing<Comment>> {
+        self.at(IssueRoute::Comments).page(params).await?.typed(Comment::parse)
+    }
+
+    pub async fn comment(&self, id: Id) -> Result<Comment> {
+        Comment::parse(self.at(IssueRoute::Comment(id)).get(Params::NONE).await?).ok_or(Error::BadJson)
+    }
+
+    pub async fn related_issues(&self) -> Result<Vec<Issue>> {
+        Ok(self.at(IssueRoute::RelatedIssues).page(Params::NONE).await?.typed(Issue::parse)?.rows)
+    }
+}
+
 impl Session {
-    pub async fn issue(&self, which: &IssueRef) -> Result<Issue> {
+    pub async fn issue(&self, which: &IssueRef) -> Result<AllowedIssue> {
         self.issue_with(which, Params::NONE).await
     }
 
     /// The issue with `childIssueSummary`, which saves searching for children that it lacks.
-    pub async fn issue_with_child_count(&self, which: &IssueRef) -> Result<Issue> {
-        let lacks_expand = &self.backlog().lacks_expand;
+    pub async fn issue_with_child_count(&self, which: &IssueRef) -> Result<AllowedIssue> {
+        let lacks_expand = &self.account().space.lacks_expand;
         if !lacks_expand.load(Relaxed) {
             match self.issue_with(which, &Params::default().with("expand[]", "childIssueSummary")).await {
-                Err(error) if error.code() == Some(Error::INVALID) => lacks_expand.store(true, Relaxed),
+                Err(error) if error.code() == Some(ErrorCode::InvalidRequest) => {
+                    lacks_expand.store(true, Relaxed)
+                }
                 answer => return answer,
             }
         }
@@ -46,34 +85,38 @@ impl Session {
     }
 
     /// The way to an issue whose own fields are not wanted. Without a fence it costs no request.
-    pub async fn issue_resource(&self, which: &IssueRef) -> Result<Resource> {
+    pub async fn issue_handle(&self, which: &IssueRef) -> Result<Handle<IssueRoute>> {
         if self.fence().is_open() {
-            Ok(self.root("issues").at(which))
+            Ok(self.root("issues").below(which).into_handle())
         } else {
-            Ok(self.issue(which).await?.resource)
+            Ok(self.issue(which).await?.handle)
         }
     }
 
-    async fn issue_with(&self, which: &IssueRef, params: &Params) -> Result<Issue> {
-        const NOT_FOUND: Error = Error::NotFound("issue");
+    /// The way to what lies below an issue that a search or a list returned. It costs no request.
+    pub fn allow(&self, issue: Issue) -> Result<AllowedIssue> {
+        let resource = self.root("issues").below(issue.key());
+        self.admit_issue(issue, resource)
+    }
+
+    async fn issue_with(&self, which: &IssueRef, params: &Params) -> Result<AllowedIssue> {
         if matches!(which, IdOrKey::Key(key) if !self.fence().allows(&key.project)) {
-            return Err(NOT_FOUND);
+            return Err(Error::NotFound(Thing::Issue));
         }
-        let resource = self.root("issues").at(which);
-        let data = self.found(resource.get(params).await, "issue")?;
-        let (Some(id), Some(key), Some(project_id)) =
-            (IssueId::of(&data["id"]), IssueKey::of(&data), ProjectId::of(&data["projectId"]))
-        else {
-            return Err(Error::BadJson);
-        };
-        // An old key may lead to an issue that now lives elsewhere, so the answer decides.
-        if !self.fence().allows(&key.project) {
-            return Err(NOT_FOUND);
+        let resource = self.root("issues").below(which);
+        let raw = self.found(resource.get(params).await, Thing::Issue)?;
+        self.admit_issue(Issue::parse(raw).ok_or(Error::BadJson)?, resource)
+    }
+
+    /// An old key may lead to an issue that now lives elsewhere, so Backlog's answer decides.
+    fn admit_issue(&self, issue: Issue, resource: Resource) -> Result<AllowedIssue> {
+        let project_key = &issue.key().project;
+        if !self.fence().allows(project_key) {
+            return Err(Error::NotFound(Thing::Issue));
         }
-        lock(&self.call.seen_projects).push((project_id, key.project.clone()));
-        let project =
-            Project { id: project_id, key: key.project.clone(), may_have_wiki: true, session: self.clone() };
-        Ok(Issue { id, key, data, project, resource })
+        lock(&self.call.seen_projects).push((issue.project_id(), project_key.clone()));
+        let project = Project::known_by_name(self, issue.project_id(), project_key.clone());
+        Ok(AllowedIssue { issue, project, handle: resource.into_handle() })
     }
 
     /// A search of these projects, or with none given, of all allowed ones.
@@ -83,21 +126,29 @@ impl Session {
 
     /// The ids to send as `projectId[]`. Backlog reads none as all, which only no fence allows.
     pub(super) async fn scope(&self, projects: &[Project]) -> Result<Vec<ProjectId>> {
-        let ids = |projects: &[Project]| projects.iter().map(|project| project.id).collect::<Vec<_>>();
         if !projects.is_empty() || self.fence().is_open() {
-            return Ok(ids(projects));
+            return Ok(projects.iter().map(Project::id).collect());
         }
-        Some(ids(&self.projects().await?)).filter(|ids| !ids.is_empty()).ok_or(Error::NoProjects)
+        self.joined_project_ids().await
+    }
+
+    async fn joined_project_ids(&self) -> Result<Vec<ProjectId>> {
+        let ids: Vec<_> = self.projects().await?.iter().map(Project::id).collect();
+        if ids.is_empty() { Err(Error::NoProjects) } else { Ok(ids) }
     }
 }
 
 pub(super) fn scoped(projects: &[ProjectId], params: &Params) -> Params {
-    projects.iter().fold(params.clone(), |params, id| params.with("projectId[]", id))
+    let mut params = params.clone();
+    for id in projects {
+        params.push("projectId[]", id);
+    }
+    params
 }
 
 impl Project {
-    pub async fn add_issue(&self, params: Params) -> Result<Value> {
-        self.session.root("issues").post(&params.with("projectId", self.id)).await
+    pub async fn add_issue(&self, permit: &WritePermit, params: Params) -> Result<Value> {
+        self.session.root("issues").post(permit, &params.with("projectId", self.id())).await
     }
 }
 
@@ -105,19 +156,20 @@ impl Project {
 #[derive(Clone)]
 pub struct IssueSearch {
     session: Session,
+    /// Empty for all, where there is no fence.
     projects: Vec<ProjectId>,
 }
 
 impl IssueSearch {
-    pub async fn page(&self, params: &Params) -> Result<Page> {
+    pub async fn page(&self, params: &Params) -> Result<Listing<Issue>> {
         let fence = self.session.fence();
         let mut page = self.session.root("issues").page(&scoped(&self.projects, params)).await?;
         page.rows.retain(|row| fence.is_open() || is_allowed(fence, row) == Some(true));
-        Ok(page)
+        page.typed(Issue::parse)
     }
 
     pub async fn count(&self, params: &Params) -> Result<Value> {
-        self.session.root("issues").at("count").get(&scoped(&self.projects, params)).await
+        self.session.root("issues").below("count").get(&scoped(&self.projects, params)).await
     }
 
     pub fn covers(&self, project: ProjectId) -> bool {
@@ -126,15 +178,13 @@ impl IssueSearch {
 
     /// The same search without one project, if that leaves any and they fit in a URL.
     pub async fn without(&self, project: ProjectId) -> Result<Option<Self>> {
-        const MAX_IN_URL: usize = 200;
         let mut projects = self.projects.clone();
         if projects.is_empty() {
-            projects = self.session.projects().await?.iter().map(|project| project.id).collect();
+            projects = self.session.joined_project_ids().await?;
         }
         projects.retain(|id| *id != project);
-        Ok((1..=MAX_IN_URL)
-            .contains(&projects.len())
-            .then(|| Self { session: self.session.clone(), projects }))
+        let fits = (1..=MAX_PROJECTS_IN_URL).contains(&projects.len());
+        Ok(fits.then(|| Self { session: self.session.clone(), projects }))
     }
 
     /// The same search, allowed this many requests, retries included.

@@ -1,75 +1,188 @@
 //! Wiki pages and documents.
 
+use std::ops::Deref;
+
+use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::issues::scoped;
-use super::transport::parse;
-use super::{DocumentId, Page, Params, Project, ProjectId, Resource, Result, Session, WikiId};
+use super::json::{Detail, expect_json, parse, parse_list};
+use super::{
+    DocumentComment, DocumentId, DocumentRoute, Error, Handle, Listing, Page, Params, Project, Result,
+    Session, Thing, WikiId, WikiRoute, WritePermit,
+};
 
-/// A wiki page or a document inside the fence, as just read.
-pub struct Doc {
-    pub data: Value,
-    pub project: Project,
+/// A wiki page or a document inside the fence, with the way to what lies below it.
+pub struct AllowedPage<R> {
+    page: Page,
+    handle: Handle<R>,
+}
+
+impl<R> Deref for AllowedPage<R> {
+    type Target = Page;
+
+    fn deref(&self) -> &Page {
+        &self.page
+    }
+}
+
+impl<R> AllowedPage<R> {
+    pub fn handle(&self) -> &Handle<R> {
+        &self.handle
+    }
+
+    pub fn into_page(self) -> Page {
+        self.page
+    }
+}
+
+impl Handle<WikiRoute> {
+    pub async fn update(&self, permit: &WritePermit, params: &Params) -> Result<Page> {
+        written(Page::wiki(self.at(WikiRoute::Itself).patch(permit, params).await?))
+    }
+}
+
+/// The page that a write answered with.
+fn written(page: Option<Page>) -> Result<Page> {
+    page.ok_or_else(|| Error::MayHaveApplied(Error::BadJson.into()))
+}
+
+impl Handle<DocumentRoute> {
+    pub async fn comments(&self) -> Result<Vec<DocumentComment>> {
+        Ok(self
+            .at(DocumentRoute::Comments)
+            .list(Params::NONE)
+            .await?
+            .into_iter()
+            .map(DocumentComment)
+            .collect())
+    }
 }
 
 impl Session {
-    pub async fn wiki(&self, id: WikiId) -> Result<Value> {
-        let data = self.found(self.root("wikis").at(id).get(Params::NONE).await, "wiki page")?;
+    pub async fn wiki(&self, id: WikiId) -> Result<AllowedPage<WikiRoute>> {
+        let resource = self.root("wikis").below(id);
+        let raw = self.found(resource.get(Params::NONE).await, Thing::WikiPage)?;
+        let page = Page::wiki(raw).ok_or(Error::BadJson)?;
         if !self.fence().is_open() {
-            self.owner(&data, "wiki page").await?;
+            self.project_of(&page).await?;
         }
-        Ok(data)
+        Ok(AllowedPage { page, handle: resource.into_handle() })
     }
 
-    pub async fn wiki_resource(&self, id: WikiId) -> Result<Resource> {
-        if !self.fence().is_open() {
-            self.wiki(id).await?;
+    /// The way to a wiki page whose own fields are not wanted. Without a fence it costs no request.
+    pub async fn wiki_handle(&self, id: WikiId) -> Result<Handle<WikiRoute>> {
+        if self.fence().is_open() {
+            Ok(self.root("wikis").below(id).into_handle())
+        } else {
+            Ok(self.wiki(id).await?.handle)
         }
-        Ok(self.root("wikis").at(id))
     }
 
-    pub async fn document(&self, id: &DocumentId) -> Result<Doc> {
-        let data = self.found(self.root("documents").at(id).get(Params::NONE).await, "document")?;
-        Ok(Doc { project: self.owner(&data, "document").await?, data })
+    /// A document, and the project that its URL goes by.
+    pub async fn document(&self, id: &DocumentId) -> Result<(AllowedPage<DocumentRoute>, Project)> {
+        let resource = self.root("documents").below(id);
+        let raw = self.found(resource.get(Params::NONE).await, Thing::Document)?;
+        let page = Page::document(raw).ok_or(Error::BadJson)?;
+        let project = self.project_of(&page).await?;
+        Ok((AllowedPage { page, handle: resource.into_handle() }, project))
+    }
+
+    /// The way to a document whose own fields are not wanted. Without a fence it costs no request.
+    pub async fn document_handle(&self, id: &DocumentId) -> Result<Handle<DocumentRoute>> {
+        if self.fence().is_open() {
+            Ok(self.root("documents").below(id).into_handle())
+        } else {
+            Ok(self.document(id).await?.0.handle)
+        }
     }
 
     /// Documents of these projects, or with none given, of all allowed ones.
-    pub async fn documents(&self, projects: &[Project], params: &Params) -> Result<Page> {
-        let scope = self.scope(projects).await?;
-        let mut page = self.root("documents").page(&scoped(&scope, params)).await?;
-        page.rows.retain(|row| {
-            scope.is_empty() || ProjectId::of(&row["projectId"]).is_some_and(|id| scope.contains(&id))
-        });
-        Ok(page)
+    pub async fn documents(&self, projects: &[Project], params: &Params) -> Result<Listing<Page>> {
+        self.documents_in(self.account().detail, projects, params).await
+    }
+
+    /// The same without their editor trees, whatever the format. Most candidates of a search are never shown.
+    pub async fn documents_to_rank(&self, projects: &[Project], params: &Params) -> Result<Listing<Page>> {
+        self.documents_in(Detail::Shown, projects, params).await
+    }
+
+    async fn documents_in(
+        &self,
+        detail: Detail,
+        projects: &[Project],
+        params: &Params,
+    ) -> Result<Listing<Page>> {
+        let (scope, list) = (self.scope(projects).await?, self.root("documents"));
+        let rows = parse_list(&list.get_bytes(&scoped(&scope, params)).await?, detail)?;
+        let mut listing = list.confined(rows).typed(Page::document)?;
+        listing
+            .rows
+            .retain(|page| scope.is_empty() || page.project_id().is_some_and(|id| scope.contains(&id)));
+        Ok(listing)
+    }
+}
+
+/// A wiki's list. It has no paging and may carry every page's text, so a row is parsed only when it is wanted.
+pub struct WikiList {
+    rows: Vec<Box<RawValue>>,
+    detail: Detail,
+}
+
+#[derive(Deserialize)]
+pub struct WikiName {
+    pub id: WikiId,
+    #[serde(default)]
+    pub name: String,
+}
+
+impl WikiList {
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn names(&self) -> Result<Vec<WikiName>> {
+        self.rows.iter().map(|row| serde_json::from_str(row.get()).map_err(|_| Error::BadJson)).collect()
+    }
+
+    pub fn page(&self, at: usize) -> Result<Page> {
+        let row = self.rows.get(at).ok_or(Error::BadJson)?;
+        Page::wiki(parse(row.get().as_bytes(), self.detail)?).ok_or(Error::BadJson)
     }
 }
 
 impl Project {
-    /// The wiki's pages, unparsed: the list has no paging, and parsed it takes eight times the memory.
-    pub async fn wiki_pages(&self, keyword: Option<&str>) -> Result<Vec<Box<RawValue>>> {
-        let params =
-            keyword.into_iter().fold(self.named(), |params, keyword| params.with("keyword", keyword));
-        parse(&self.session.root("wikis").get_bytes(&params).await?)
+    pub async fn wiki_pages(&self, keyword: Option<&str>) -> Result<WikiList> {
+        let mut params = self.named();
+        if let Some(keyword) = keyword {
+            params.push("keyword", keyword);
+        }
+        let body = self.session.root("wikis").get_bytes(&params).await?;
+        expect_json(&body)?;
+        let rows = serde_json::from_slice(&body).map_err(|_| Error::BadJson)?;
+        Ok(WikiList { rows, detail: self.session.account().detail })
     }
 
     pub async fn wiki_count(&self) -> Result<Value> {
-        self.session.root("wikis").at("count").get(&self.named()).await
+        self.session.root("wikis").below("count").get(&self.named()).await
     }
 
-    pub async fn add_wiki(&self, params: Params) -> Result<Value> {
-        self.session.root("wikis").post(&params.with("projectId", self.id)).await
+    pub async fn add_wiki(&self, permit: &WritePermit, params: Params) -> Result<Page> {
+        let added = self.session.root("wikis").post(permit, &params.with("projectId", self.id())).await?;
+        written(Page::wiki(added))
     }
 
     pub async fn document_tree(&self) -> Result<Value> {
-        self.session.root("documents").at("tree").get(&self.named()).await
+        self.session.root("documents").below("tree").get(&self.named()).await
     }
 
-    pub async fn add_document(&self, params: Params) -> Result<Value> {
-        self.session.root("documents").post(&params.with("projectId", self.id)).await
+    pub async fn add_document(&self, permit: &WritePermit, params: Params) -> Result<Page> {
+        let added = self.session.root("documents").post(permit, &params.with("projectId", self.id())).await?;
+        written(Page::document(added))
     }
 
     fn named(&self) -> Params {
-        Params::default().with("projectIdOrKey", self.id)
+        Params::default().with("projectIdOrKey", self.id())
     }
 }

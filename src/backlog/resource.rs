@@ -1,13 +1,37 @@
-//! The handle through which everything is read and written.
+//! The handles through which everything is read and written.
+
+use std::fmt::Display;
+use std::marker::PhantomData;
 
 use bytes::Bytes;
 use http::Method;
 use serde_json::Value;
 
-use super::transport::{Request, parse};
-use super::{Error, Params, Result, Segment, Session, confine};
+use super::json::{parse, parse_list};
+use super::transport::Request;
+use super::{Error, Params, Result, Route, Session, WritePermit, confine};
 
-/// A place in Backlog's API that has passed the fence. Only this module's parent makes one.
+/// A thing that has passed the fence. Only its own routes, `R`, lead on from it.
+pub struct Handle<R> {
+    pub(super) owner: Resource,
+    routes: PhantomData<fn(R)>,
+}
+
+impl<R> Clone for Handle<R> {
+    fn clone(&self) -> Self {
+        self.owner.clone().into_handle()
+    }
+}
+
+impl<R: Route> Handle<R> {
+    pub fn at(&self, route: R) -> Resource {
+        let mut resource = self.owner.clone();
+        resource.path.extend(route.segments());
+        resource
+    }
+}
+
+/// A place in Backlog's API that has passed the fence. Only this module's parent makes or extends one.
 ///
 /// Whatever passes through is checked again: issues and documents that the parameters name, and
 /// anything of another project inside an answer.
@@ -18,40 +42,50 @@ pub struct Resource {
 }
 
 /// One page of a list. Rows may have been fenced out, so paging goes by what Backlog sent.
-#[derive(Default)]
-pub struct Page {
-    pub rows: Vec<Value>,
+pub struct Listing<T = Value> {
+    pub rows: Vec<T>,
     pub received: usize,
     pub last_id: Option<u64>,
+}
+
+impl Listing {
+    /// The same page with its rows typed. A row that cannot be fails the page, so that none is lost in silence.
+    pub(super) fn typed<T>(self, parse: impl Fn(Value) -> Option<T>) -> Result<Listing<T>> {
+        let rows = self.rows.into_iter().map(parse).collect::<Option<_>>().ok_or(Error::BadJson)?;
+        Ok(Listing { rows, received: self.received, last_id: self.last_id })
+    }
 }
 
 impl Session {
     pub(super) fn root(&self, area: &'static str) -> Resource {
         Resource { session: self.clone(), path: vec![area.to_owned()] }
     }
+
+    pub(super) fn at_top(&self, route: impl Route) -> Resource {
+        Resource { session: self.clone(), path: route.segments() }
+    }
 }
 
 impl Resource {
-    pub fn at(&self, segment: impl Segment) -> Self {
+    /// The segment is encoded when it is sent.
+    pub(super) fn below(&self, segment: impl Display) -> Self {
         let mut below = self.clone();
         below.path.push(segment.to_string());
         below
     }
 
+    pub(super) fn into_handle<R>(self) -> Handle<R> {
+        Handle { owner: self, routes: PhantomData }
+    }
+
     pub async fn get(&self, params: &Params) -> Result<Value> {
-        let mut answer = parse(&self.get_bytes(params).await?)?;
+        let mut answer = parse(&self.get_bytes(params).await?, self.session.account().detail)?;
         confine::within(self.session.fence(), &mut answer);
         Ok(answer)
     }
 
-    pub async fn page(&self, params: &Params) -> Result<Page> {
-        let mut rows: Vec<Value> = parse(&self.get_bytes(params).await?)?;
-        if !rows.iter().all(Value::is_object) {
-            return Err(Error::BadJson);
-        }
-        let (received, last_id) = (rows.len(), rows.last().and_then(|row| row["id"].as_u64()));
-        confine::rows(self.session.fence(), &mut rows);
-        Ok(Page { rows, received, last_id })
+    pub async fn page(&self, params: &Params) -> Result<Listing> {
+        Ok(self.confined(parse_list(&self.get_bytes(params).await?, self.session.account().detail)?))
     }
 
     pub async fn list(&self, params: &Params) -> Result<Vec<Value>> {
@@ -68,41 +102,48 @@ impl Resource {
 
     /// A list that rarely changes, read now and remembered.
     pub async fn refreshed(&self) -> Result<Vec<Value>> {
+        let account = self.session.account();
         let body = self.get_bytes(Params::NONE).await?;
-        let rows = self.confined_rows(&body)?;
-        self.session.backlog().cache.put(&self.path, body);
-        Ok(rows)
+        let rows = parse_list(&body, account.detail)?;
+        account.cache.put(&self.path, body);
+        Ok(self.confined(rows).rows)
     }
 
+    /// The list, if it is still remembered.
     pub fn recall(&self) -> Option<Vec<Value>> {
-        self.confined_rows(&self.session.backlog().cache.get(&self.path)?).ok()
+        let account = self.session.account();
+        Some(self.confined(parse_list(&account.cache.get(&self.path)?, account.detail).ok()?).rows)
     }
 
     pub async fn download(&self, max_body: usize) -> Result<Bytes> {
-        self.session.read(&Request { max_body, ..Request::new(Method::GET, &self.path, Params::NONE) }).await
+        self.get_at_most(Params::NONE, max_body).await
     }
 
-    pub async fn post(&self, params: &Params) -> Result<Value> {
+    pub async fn post(&self, _: &WritePermit, params: &Params) -> Result<Value> {
         self.write(Method::POST, params).await
     }
 
-    pub async fn patch(&self, params: &Params) -> Result<Value> {
+    pub async fn patch(&self, _: &WritePermit, params: &Params) -> Result<Value> {
         self.write(Method::PATCH, params).await
     }
 
-    pub async fn delete(&self) -> Result<Value> {
+    pub async fn delete(&self, _: &WritePermit) -> Result<Value> {
         self.write(Method::DELETE, Params::NONE).await
     }
 
     pub(super) async fn get_bytes(&self, params: &Params) -> Result<Bytes> {
-        self.session.admit_references(params).await?;
-        self.session.read(&Request::new(Method::GET, &self.path, params)).await
+        self.get_at_most(params, Request::MAX_BODY).await
     }
 
-    fn confined_rows(&self, body: &[u8]) -> Result<Vec<Value>> {
-        let mut rows = parse(body)?;
+    pub(super) async fn get_at_most(&self, params: &Params, max_body: usize) -> Result<Bytes> {
+        self.session.admit_references(params).await?;
+        self.session.read(&Request { max_body, ..Request::new(Method::GET, &self.path, params) }).await
+    }
+
+    pub(super) fn confined(&self, mut rows: Vec<Value>) -> Listing {
+        let (received, last_id) = (rows.len(), rows.last().and_then(|row| row["id"].as_u64()));
         confine::rows(self.session.fence(), &mut rows);
-        Ok(rows)
+        Listing { rows, received, last_id }
     }
 
     async fn write(&self, method: Method, params: &Params) -> Result<Value> {

@@ -8,16 +8,15 @@ use bytes::Bytes;
 use http::header::CONTENT_TYPE;
 use http::{HeaderValue, Method, StatusCode};
 use http_body_util::LengthLimitError;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Class, Error, Params, Result, Session, lock, text};
+use super::json::parse;
+use super::{Class, Error, ErrorCode, Params, Result, Session, lock, text};
 use crate::config::KeyPlacement;
 use crate::net;
 use crate::secrets::{ApiKey, SecretError};
 
-const MAX_BODY: usize = 16 << 20;
 /// A connection that died in a freeze hangs rather than fails, so a read that has not begun by now is retried.
 const READ_TIMEOUT: Duration = Duration::from_secs(12);
 const ALWAYS_THERE: [&[&str]; 2] = [&["projects"], &["users", "myself"]];
@@ -33,8 +32,10 @@ pub(super) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
+    pub const MAX_BODY: usize = 16 << 20;
+
     pub fn new(method: Method, path: &'a [String], params: &'a Params) -> Self {
-        Self { method, path, params, max_body: MAX_BODY }
+        Self { method, path, params, max_body: Self::MAX_BODY }
     }
 }
 
@@ -58,9 +59,11 @@ impl Session {
         }
         let body = self.authorised(request, self.call.deadline).await;
         if request.path.first().is_some_and(|area| area == "projects") {
-            self.backlog().cache.clear();
+            self.account().cache.clear();
         }
-        let answer = body.and_then(|body| if body.is_empty() { Ok(Value::Null) } else { parse(&body) });
+        let answer = body.and_then(|body| {
+            if body.is_empty() { Ok(Value::Null) } else { parse(&body, self.account().detail) }
+        });
         answer.map_err(
             |error| if error.rules_out_a_write() { error } else { Error::MayHaveApplied(error.into()) },
         )
@@ -68,7 +71,7 @@ impl Session {
 
     /// A rejected key may have been rotated. Nothing was applied, so the new one is safe to try.
     async fn authorised(&self, request: &Request<'_>, until: Instant) -> Result<Bytes> {
-        let secret = &self.backlog().key;
+        let secret = &self.account().key;
         let key = secret.get().await?;
         let answer = self.exchange(request, &key, until).await;
         if answer.as_ref().is_err_and(Error::is_key_rejection) {
@@ -81,12 +84,12 @@ impl Session {
     }
 
     async fn exchange(&self, request: &Request<'_>, key: &ApiKey, until: Instant) -> Result<Bytes> {
-        let backlog = self.backlog();
+        let account = self.account();
         let class = Class::of(&request.method, request.path);
         if Instant::now() >= self.call.deadline {
             return Err(Error::TimedOut);
         }
-        backlog.rates.admit(class)?;
+        account.rates.admit(class)?;
         if let Some(left) = &self.allowance {
             left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
                 .map_err(|_| Error::AllowanceSpent)?;
@@ -95,25 +98,25 @@ impl Session {
 
         let sent = timeout_at(until, self.build(request, key)?.send()).await;
         let response = sent.map_err(|_| Error::TimedOut)?.map_err(|error| match error.is_connect() {
-            true => Error::Unreachable { space: backlog.space.to_string(), cause: net::cause(error) },
+            true => Error::Unreachable { space: account.space.url.to_string(), cause: net::cause(error) },
             false => Error::Broken,
         })?;
         let (head, body) = http::Response::from(response).into_parts();
         tracing::debug!(method = %request.method, path = request.path.join("/"), status = head.status.as_u16(), "backlog");
-        if let Some(remaining) = backlog.rates.observe(class, &head.headers) {
+        if let Some(remaining) = account.rates.observe(class, &head.headers) {
             lock(&self.call.usage).remaining = Some(remaining);
         }
         match head.status {
-            StatusCode::TOO_MANY_REQUESTS => Err(backlog.rates.refuse(class, &head.headers)),
+            StatusCode::TOO_MANY_REQUESTS => Err(account.rates.refuse(class, &head.headers)),
             status if status.is_redirection() => Err(Error::Redirected(status)),
             status if status.is_success() => collect(body, request.max_body, self.call.deadline).await,
-            status => match refusal(status, &collect(body, MAX_BODY, until).await?, key) {
-                error if error.code() == Some(Error::RATE_LIMIT) => {
-                    Err(backlog.rates.refuse(class, &head.headers))
+            status => match refusal(status, &collect(body, Request::MAX_BODY, until).await?, key) {
+                error if error.code() == Some(ErrorCode::RateLimit) => {
+                    Err(account.rates.refuse(class, &head.headers))
                 }
                 // Every space has these, so it is the space that is missing.
                 error
-                    if error.code() == Some(Error::NO_RESOURCE)
+                    if error.code() == Some(ErrorCode::NoResource)
                         && ALWAYS_THERE.iter().any(|path| *path == request.path) =>
                 {
                     Err(Error::NoSpace)
@@ -124,18 +127,18 @@ impl Session {
     }
 
     fn build(&self, request: &Request<'_>, key: &ApiKey) -> Result<reqwest::RequestBuilder> {
-        let backlog = self.backlog();
+        let account = self.account();
         let is_read = request.method == Method::GET;
         let mut url =
-            backlog.space.join(["api", "v2"].into_iter().chain(request.path.iter().map(String::as_str)));
+            account.space.url.join(["api", "v2"].into_iter().chain(request.path.iter().map(String::as_str)));
         if is_read && !request.params.is_empty() {
             url.query_pairs_mut().extend_pairs(request.params.pairs());
         }
-        if backlog.key_placement == KeyPlacement::Query {
+        if account.space.key_placement == KeyPlacement::Query {
             url.query_pairs_mut().append_pair("apiKey", key.expose());
         }
-        let mut builder = backlog.http.request(request.method.clone(), url);
-        if backlog.key_placement == KeyPlacement::Header {
+        let mut builder = account.http.request(request.method.clone(), url);
+        if account.space.key_placement == KeyPlacement::Header {
             let mut value = HeaderValue::from_str(key.expose())
                 .map_err(|_| SecretError::Malformed("it is no valid header value"))?;
             value.set_sensitive(true);
@@ -159,14 +162,6 @@ async fn collect(body: reqwest::Body, limit: usize, until: Instant) -> Result<By
     }
 }
 
-/// Parses a successful answer. Serde's message is dropped, since it quotes the body.
-pub(super) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    match body.trim_ascii_start().first() {
-        Some(b'{' | b'[') | None => serde_json::from_slice(body).map_err(|_| Error::BadJson),
-        Some(_) => Err(Error::NotJson(StatusCode::OK)),
-    }
-}
-
 fn refusal(status: StatusCode, body: &[u8], key: &ApiKey) -> Error {
     let Ok(body) = serde_json::from_slice::<Value>(body) else {
         return Error::NotJson(status);
@@ -179,7 +174,7 @@ fn refusal(status: StatusCode, body: &[u8], key: &ApiKey) -> Error {
     let detail = said.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
     Error::Refused {
         status,
-        code: errors.first().and_then(|error| error["code"].as_u64()).unwrap_or(0),
+        code: ErrorCode::from_number(errors.first().and_then(|error| error["code"].as_u64()).unwrap_or(0)),
         // A proxy's error may echo the request.
         detail: detail.replace(key.expose(), "[key]").chars().take(200).collect(),
     }

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::events::{CODERABBIT, Handler};
 use crate::backlog::{rows, text};
 use crate::config::Env;
-use crate::present::estimate;
 use crate::sample::Sample;
+use crate::text::tokens::estimate;
 
 const OPENING: &str =
     "CodeRabbit's requests, replayed through the Lambda handler against a fictional Backlog on loopback.

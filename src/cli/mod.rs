@@ -145,7 +145,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
 
 async fn stdio(env: &Env) -> anyhow::Result<()> {
     let service = Service::new(env)?;
-    service.server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    service.server.for_stdio(service.caller).serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }
 

@@ -6,6 +6,8 @@ use http::{HeaderValue, StatusCode};
 use rmcp::model::ErrorCode;
 use serde_json::{Value, json};
 
+use crate::logging::Outcome;
+
 pub type Response = http::Response<Bytes>;
 
 pub(super) const JSON: HeaderValue = HeaderValue::from_static("application/json");
@@ -25,13 +27,12 @@ pub(super) fn error(status: StatusCode, code: ErrorCode, message: &str) -> Respo
 pub(super) struct Refusal {
     status: StatusCode,
     code: ErrorCode,
-    /// A word for the log.
-    pub outcome: &'static str,
+    pub outcome: Outcome,
     message: &'static str,
 }
 
 impl Refusal {
-    pub const fn new(status: StatusCode, outcome: &'static str, message: &'static str) -> Self {
+    pub const fn new(status: StatusCode, outcome: Outcome, message: &'static str) -> Self {
         Self { status, code: ErrorCode::INVALID_REQUEST, outcome, message }
     }
 

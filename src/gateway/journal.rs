@@ -24,7 +24,7 @@ impl Entry {
             started: Instant::now(),
             method: request.method().to_string(),
             client,
-            report: Report { outcome: "ok", ..Report::default() },
+            report: Report::default(),
         }
     }
 

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{Arrival, Gateway, Refusal};
+use crate::logging::Outcome;
 use crate::tools::Scope;
 
 /// The time to hand the answer to Lambda before it ends the invocation.
@@ -38,7 +39,7 @@ pub async fn handle(gateway: &Gateway, event: LambdaEvent<LambdaRequest>) -> imp
         tracing::warn!(request_id, outcome = "bad_request", status = 400, "request");
         let refusal = super::Response::from(Refusal::new(
             StatusCode::BAD_REQUEST,
-            "bad_request",
+            Outcome::BadRequest,
             "The URL or the body's encoding is malformed.",
         ));
         let body = String::from_utf8_lossy(refusal.body());

@@ -1,7 +1,7 @@
 //! HTTP in. One service answers for Lambda and for `serve`.
 
 mod answer;
-mod door;
+mod auth;
 mod journal;
 pub mod lambda;
 mod origin;
@@ -17,12 +17,14 @@ use lambda_http::Error as AnyError;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
+use crate::backlog::Caller;
 use crate::config::Fence;
+use crate::logging::Outcome;
 use crate::net;
 use crate::tools::{Scope, Server};
 use answer::Refusal;
 pub use answer::Response;
-pub use door::Door;
+pub use auth::Auth;
 use journal::Entry;
 
 const MAX_BODY: usize = 1 << 20;
@@ -37,13 +39,15 @@ pub struct Arrival {
 
 pub struct Gateway {
     rpc: rpc::Rpc,
-    door: Door,
+    auth: Auth,
+    /// Whoever passes `auth` acts as this caller, or as a narrower one.
+    caller: Caller,
     allowed_origins: Vec<String>,
 }
 
 impl Gateway {
-    pub fn new(server: Server, door: Door, allowed_origins: Vec<String>) -> Self {
-        Self { rpc: rpc::Rpc::new(server), door, allowed_origins }
+    pub fn new(server: Server, auth: Auth, caller: Caller, allowed_origins: Vec<String>) -> Self {
+        Self { rpc: rpc::Rpc::new(server), auth, caller, allowed_origins }
     }
 
     pub async fn handle<B>(&self, request: Request<B>, arrival: Arrival) -> Response
@@ -82,18 +86,18 @@ impl Gateway {
         if !matches!(arrival.path.trim_end_matches('/'), "" | "/mcp") {
             return Err(Refusal::new(
                 StatusCode::NOT_FOUND,
-                "no_route",
+                Outcome::NoRoute,
                 "Nothing is here. MCP is served at / and /mcp.",
             ));
         }
-        origin::check(&head.headers, &self.allowed_origins, matches!(self.door, Door::Loopback))?;
+        origin::check(&head.headers, &self.allowed_origins, matches!(self.auth, Auth::Loopback))?;
         match head.method {
             Method::POST => {}
             // A 200 would make an MCP client reconnect every second.
             Method::GET if media_types(&head.headers).any(|media_type| media_type == "text/event-stream") => {
                 return Err(Refusal::new(
                     StatusCode::METHOD_NOT_ALLOWED,
-                    "no_stream",
+                    Outcome::NoStream,
                     "This server has no event stream. Use POST.",
                 ));
             }
@@ -106,11 +110,11 @@ impl Gateway {
             Method::OPTIONS if head.headers.contains_key(ORIGIN) => {
                 return Ok(origin::preflight(&head.headers));
             }
-            _ => return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "bad_method", "Use POST.")),
+            _ => return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, Outcome::BadMethod, "Use POST.")),
         }
-        self.door.admit(&head.headers).await?;
+        self.auth.admit(&head.headers).await?;
         let scope = Arc::new(Scope {
-            narrowing: narrowing(head.uri.query())?,
+            caller: self.caller.narrowed(&narrowing(head.uri.query())?),
             deadline: arrival.deadline,
             report: OnceLock::new(),
         });
@@ -137,7 +141,7 @@ fn essence(media_type: &str) -> String {
 fn narrowing(query: Option<&str>) -> Result<Fence, Refusal> {
     const MISTYPED: Refusal = Refusal::new(
         StatusCode::BAD_REQUEST,
-        "bad_request",
+        Outcome::BadRequest,
         "To narrow the projects, end the URL with their keys: ?projects=WEB,API",
     );
     url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).try_fold(
@@ -158,11 +162,13 @@ where
         Ok(Ok(body)) => Ok(body),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(Refusal::new(
             StatusCode::PAYLOAD_TOO_LARGE,
-            "too_large",
+            Outcome::TooLarge,
             "The body is over the limit of 1 MiB.",
         )),
-        Ok(Err(_)) | Err(_) => {
-            Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "bad_request", "The body did not arrive whole."))
-        }
+        Ok(Err(_)) | Err(_) => Err(Refusal::new(
+            StatusCode::REQUEST_TIMEOUT,
+            Outcome::BadRequest,
+            "The body did not arrive whole.",
+        )),
     }
 }

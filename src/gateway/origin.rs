@@ -9,6 +9,7 @@ use url::Url;
 
 use super::{Refusal, Response};
 use crate::config::SpaceUrl;
+use crate::logging::Outcome;
 
 pub(super) fn is_listed(origin: &HeaderValue, allowed: &[String]) -> bool {
     allowed.iter().any(|allowed| allowed.as_bytes().eq_ignore_ascii_case(origin.as_bytes()))
@@ -22,7 +23,7 @@ pub(super) fn check(headers: &HeaderMap, allowed: &[String], tokenless: bool) ->
     if own.as_ref().is_some_and(|own| !Url::parse(own).is_ok_and(|own| SpaceUrl::is_private(&own))) {
         return Err(Refusal::new(
             StatusCode::FORBIDDEN,
-            "foreign_host",
+            Outcome::ForeignHost,
             "Without a token, Host must be localhost or a loopback address.",
         ));
     }
@@ -30,7 +31,7 @@ pub(super) fn check(headers: &HeaderMap, allowed: &[String], tokenless: bool) ->
         Some(origin) if !is_listed(origin, allowed) && !is_listed(origin, own.as_slice()) => {
             Err(Refusal::new(
                 StatusCode::FORBIDDEN,
-                "foreign_origin",
+                Outcome::ForeignOrigin,
                 "This Origin is not in MCP_ALLOWED_ORIGINS.",
             ))
         }

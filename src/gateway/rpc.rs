@@ -14,6 +14,7 @@ use serde::de::IgnoredAny;
 
 use super::answer::{self, JSON};
 use super::{Entry, Refusal, Response, essence, media_types};
+use crate::logging::Outcome;
 use crate::tools::{Scope, Server};
 
 pub(super) struct Rpc(StreamableHttpService<Server, NeverSessionManager>);
@@ -21,7 +22,7 @@ pub(super) struct Rpc(StreamableHttpService<Server, NeverSessionManager>);
 /// What the log wants of a message.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Glance {
+struct LogFields {
     method: Option<String>,
     params: Option<Introduction>,
     error: Option<IgnoredAny>,
@@ -59,7 +60,7 @@ impl Rpc {
         entry: &mut Entry,
     ) -> Result<Response, Refusal> {
         negotiate(&mut headers)?;
-        glance(&body, entry)?;
+        read_log_fields(&body, entry)?;
         let mut request = Request::new(Full::new(body));
         *request.method_mut() = Method::POST;
         *request.headers_mut() = headers;
@@ -74,9 +75,9 @@ impl Rpc {
         if let Some(report) = scope.report.get() {
             entry.report = report.clone();
         } else if !head.status.is_success()
-            || serde_json::from_slice::<Glance>(&body).is_ok_and(|answer| answer.error.is_some())
+            || serde_json::from_slice::<LogFields>(&body).is_ok_and(|answer| answer.error.is_some())
         {
-            entry.report.outcome = "bad_request";
+            entry.report.outcome = Outcome::BadRequest;
         }
         if head.status.is_client_error() && !is_json {
             // `rmcp` refuses in plain text, and calls a malformed message an unsupported media type.
@@ -101,7 +102,7 @@ fn negotiate(headers: &mut HeaderMap) -> Result<(), Refusal> {
     {
         return Err(Refusal::new(
             StatusCode::NOT_ACCEPTABLE,
-            "bad_request",
+            Outcome::BadRequest,
             "Accept must allow application/json.",
         ));
     }
@@ -111,7 +112,7 @@ fn negotiate(headers: &mut HeaderMap) -> Result<(), Refusal> {
     {
         return Err(Refusal::new(
             StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            "bad_request",
+            Outcome::BadRequest,
             "Content-Type must be application/json.",
         ));
     }
@@ -121,19 +122,23 @@ fn negotiate(headers: &mut HeaderMap) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn glance(body: &[u8], entry: &mut Entry) -> Result<(), Refusal> {
+fn read_log_fields(body: &[u8], entry: &mut Entry) -> Result<(), Refusal> {
     if serde_json::from_slice::<IgnoredAny>(body).is_err() {
-        return Err(Refusal::new(StatusCode::BAD_REQUEST, "bad_request", "The body is not valid JSON.")
-            .with_code(ErrorCode::PARSE_ERROR));
+        return Err(Refusal::new(
+            StatusCode::BAD_REQUEST,
+            Outcome::BadRequest,
+            "The body is not valid JSON.",
+        )
+        .with_code(ErrorCode::PARSE_ERROR));
     }
     if body.trim_ascii_start().starts_with(b"[") {
         return Err(Refusal::new(
             StatusCode::BAD_REQUEST,
-            "bad_request",
+            Outcome::BadRequest,
             "Batches are not supported. Send one JSON-RPC message a request.",
         ));
     }
-    let message: Glance = serde_json::from_slice(body).unwrap_or_default();
+    let message: LogFields = serde_json::from_slice(body).unwrap_or_default();
     let client = message.params.and_then(|params| params.client.or_else(|| params.meta?.client));
     entry.introduce(message.method.as_deref(), client.as_ref().map(|client| client.name.as_str()));
     Ok(())

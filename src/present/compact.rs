@@ -2,31 +2,13 @@
 
 use serde_json::{Map, Value};
 
-use crate::backlog::text;
+use super::Shape;
+use crate::backlog::{Issue, Page, PageId, ProjectKey, text};
 use crate::config::{Format, SpaceUrl};
-use crate::text::passage;
+use crate::text::{EXCERPT_CHARS, passage};
 
-pub const EXCERPT_CHARS: usize = 160;
-
-/// Of no use to a reviewer, wherever they appear. `json` is a document's editor tree.
-const NOISE: [&str; 7] =
-    ["color", "displayOrder", "stars", "json", "notifications", "notificationInfo", "keyId"];
-/// Inside an issue, these repeat its project and their own settings.
-const LABELS: [&str; 2] = ["issueType", "status"];
-const ISSUE_ROW: [&str; 12] = [
-    "id",
-    "projectId",
-    "issueKey",
-    "issueType",
-    "summary",
-    "status",
-    "priority",
-    "assignee",
-    "dueDate",
-    "parentIssueId",
-    "updated",
-    "type",
-];
+/// Of no use to a reviewer, wherever they appear. Larger ones, such as stars, are skipped while parsing.
+const NOISE: [&str; 4] = ["color", "displayOrder", "notificationInfo", "keyId"];
 
 #[derive(Clone)]
 pub struct Presenter {
@@ -43,31 +25,40 @@ impl Presenter {
         self.format == Format::Compact
     }
 
-    /// Any answer. People, issues and projects are known by their fields, wherever they lie.
-    pub fn thing(&self, mut value: Value) -> Value {
+    /// A thing of this shape, or a list of them, in the configured format.
+    pub fn compact(&self, shape: Shape, mut value: Value) -> Value {
         if self.is_compact() {
-            self.trim(&mut value);
+            self.trim(shape, &mut value);
         }
         value
     }
 
-    /// Users who are the answer, and so keep their login and role.
-    pub fn users(&self, value: Value) -> Value {
-        match value {
-            Value::Array(users) => users.into_iter().map(|user| self.users(user)).collect(),
-            user => self.thing_with_only(user, &["id", "userId", "name", "roleType"]),
-        }
+    pub fn issue(&self, issue: Issue) -> Value {
+        self.compact(Shape::Issue, issue.into_raw())
     }
 
-    /// An issue in a list. The excerpt is the start of its description unless one is given.
-    pub fn issue_row(&self, issue: Value, excerpt: Option<String>) -> Value {
-        let excerpt = excerpt.unwrap_or_else(|| passage(text(&issue, "description"), 0, EXCERPT_CHARS));
-        self.adding(self.thing_with_only(issue, &ISSUE_ROW), "excerpt", excerpt)
+    /// An issue in a list, with the start of its description.
+    pub fn issue_row(&self, issue: Issue) -> Value {
+        let excerpt = passage(issue.description(), 0, EXCERPT_CHARS);
+        self.issue_row_with(issue, "excerpt", excerpt)
     }
 
-    pub fn issue_row_with_description(&self, issue: Value) -> Value {
-        let description = text(&issue, "description").to_owned();
-        self.adding(self.issue_row(issue, Some(String::new())), "description", description)
+    /// An issue in a list, with this text of it.
+    pub fn issue_row_with(&self, issue: Issue, name: &str, text: String) -> Value {
+        self.adding(self.compact(Shape::IssueRow, issue.into_raw()), name, text)
+    }
+
+    /// A wiki page or a document with its URL. A document's URL needs its project.
+    pub fn page(&self, shape: Shape, page: Page, project: Option<&ProjectKey>) -> Value {
+        let url = self.page_url(page.id(), project);
+        self.adding(self.compact(shape, page.into_raw()), "url", url)
+    }
+
+    pub fn page_url(&self, id: &PageId, project: Option<&ProjectKey>) -> Option<String> {
+        Some(match id {
+            PageId::Wiki(id) => self.url(&["alias", "wiki", &id.to_string()]),
+            PageId::Document(id) => self.url(&["document", project?.as_str(), &id.to_string()]),
+        })
     }
 
     /// A thing in a list, with the start of its long text in place of that text.
@@ -76,24 +67,7 @@ impl Presenter {
         if let (true, Some(fields)) = (self.is_compact(), row.as_object_mut()) {
             fields.retain(|name, _| ![long_text, "attachments", "updatedUser"].contains(&name.as_str()));
         }
-        self.adding(self.thing(row), "excerpt", excerpt)
-    }
-
-    /// An activity, whose `content` repeats a whole description or wiki page.
-    pub fn activity(&self, mut activity: Value) -> Value {
-        if let Some(content) = activity.get_mut("content") {
-            let long_text = if content.get("description").is_some() { "description" } else { "content" };
-            *content = self.row(content.take(), long_text);
-        }
-        self.thing(activity)
-    }
-
-    pub fn thing_with_only(&self, mut value: Value, names: &[&str]) -> Value {
-        if let (true, Some(fields)) = (self.is_compact(), value.as_object_mut()) {
-            keep_only(fields, names);
-            self.trim_fields(fields);
-        }
-        value
+        self.adding(self.compact(Shape::Plain, row), "excerpt", excerpt)
     }
 
     /// Adds a field of our own, which the full format goes without.
@@ -109,62 +83,40 @@ impl Presenter {
         self.space.join(path).into()
     }
 
-    pub fn with_wiki_url(&self, page: Value) -> Value {
-        let url = self.url(&["alias", "wiki", &page["id"].to_string()]);
-        self.adding(page, "url", url)
-    }
-
-    pub fn with_document_url(&self, document: Value, project: &str) -> Value {
-        let url = self.url(&["document", project, text(&document, "id")]);
-        self.adding(document, "url", url)
-    }
-
-    fn trim(&self, value: &mut Value) {
+    fn trim(&self, shape: Shape, value: &mut Value) {
         match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.trim(item)),
-            Value::Object(fields) => {
-                if fields.contains_key("roleType") || fields.contains_key("mailAddress") {
-                    keep_only(fields, &["id", "name"]);
+            Value::Array(items) => {
+                if shape == Shape::CustomField {
+                    // Backlog lists every defined field, set or not.
+                    items.retain(|field| !is_blank(&field["value"]) || !is_blank(&field["otherValue"]));
                 }
-                self.trim_fields(fields);
+                items.iter_mut().for_each(|item| self.trim(shape, item));
             }
+            Value::Object(fields) => self.trim_fields(shape, fields),
             _ => {}
         }
     }
 
-    fn trim_fields(&self, fields: &mut Map<String, Value>) {
+    fn trim_fields(&self, shape: Shape, fields: &mut Map<String, Value>) {
+        let field_text = |fields: &Map<String, Value>, name| fields.get(name)?.as_str().map(str::to_owned);
+        let description = field_text(fields, "description").filter(|_| shape == Shape::IssueInside);
         fields.retain(|name, value| {
-            match (name.as_str(), &mut *value) {
-                (name, _) if NOISE.contains(&name) => return false,
-                ("issue", issue @ Value::Object(_)) => *issue = self.issue_row(issue.take(), None),
-                ("project", Value::Object(project)) => keep_only(project, &["id", "projectKey", "name"]),
-                (name, Value::Object(label)) if LABELS.contains(&name) => keep_only(label, &["id", "name"]),
-                ("attachments", Value::Array(files)) => {
-                    files
-                        .iter_mut()
-                        .filter_map(Value::as_object_mut)
-                        .for_each(|file| keep_only(file, &["id", "name", "size"]));
-                }
-                // Backlog lists every defined field, set or not.
-                ("customFields", Value::Array(all)) => {
-                    all.retain(|field| !is_blank(&field["value"]) || !is_blank(&field["otherValue"]))
-                }
-                _ => {}
+            if NOISE.contains(&name.as_str()) || !shape.keeps(name) {
+                return false;
             }
-            self.trim(value);
+            self.trim(Shape::of_field(name), value);
             !is_blank(value)
         });
-        let key = |name| fields.get(name).and_then(Value::as_str);
-        let path =
-            key("issueKey").map(|key| ["view", key]).or(key("projectKey").map(|key| ["projects", key]));
-        if let Some(url) = path.map(|path| self.url(&path)) {
-            fields.insert("url".into(), url.into());
+        if let Some((area, key_field)) = shape.web_page()
+            && let Some(key) = field_text(fields, key_field)
+        {
+            fields.insert("url".into(), self.url(&[area, &key]).into());
+        }
+        let excerpt = description.map(|description| passage(&description, 0, EXCERPT_CHARS));
+        if let Some(excerpt) = excerpt.filter(|excerpt| !excerpt.is_empty()) {
+            fields.insert("excerpt".into(), excerpt.into());
         }
     }
-}
-
-fn keep_only(fields: &mut Map<String, Value>, names: &[&str]) {
-    fields.retain(|name, _| names.contains(&name.as_str()));
 }
 
 fn is_blank(value: &Value) -> bool {

@@ -48,9 +48,12 @@ pub(super) fn keeps_its_end(path: &[String]) -> bool {
 }
 
 impl Cursor {
-    /// The first row that this cursor reads, if it continues a result that is a list.
-    pub fn first_row(&self) -> Option<usize> {
-        self.path.is_empty().then_some(self.offset)
+    /// The first row that this cursor reads, in a result that is a list of things with these ids.
+    pub fn first_row(&self, mut ids: impl Iterator<Item = u64>) -> usize {
+        match self.path.first() {
+            Some(step) => ids.position(|id| format!("#{id}") == *step).unwrap_or_default(),
+            None => self.offset,
+        }
     }
 
     /// The part of `value` that is still to be read.

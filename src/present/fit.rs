@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::cursor::{Cursor, field_name, keeps_its_end, row_name};
-use super::tokens::{cost, prefix_within};
+use crate::text::tokens::{cost, prefix_within};
 
 /// A field up to this cost is never cut, and a larger one is dropped rather than cut below it.
 const SMALL: usize = 40;

@@ -1,14 +1,17 @@
-//! Backlog's data as a model should read it: compact, and within budget.
+//! Typed results as a model should read them: compact, within budget, and with their notes.
 
+mod activity;
 mod attachment;
 mod compact;
+mod context;
 mod cursor;
 mod fit;
+mod matches;
 mod reply;
-mod tokens;
+mod shape;
 
 pub use attachment::Attachment;
-pub use compact::{EXCERPT_CHARS, Presenter};
+pub use compact::Presenter;
 pub use cursor::{BadCursor, Cursor};
 pub use reply::{Reading, Rendered, Reply};
-pub use tokens::{estimate, prefix_within};
+pub use shape::Shape;

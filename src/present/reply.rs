@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::cursor::{BadCursor, Cursor};
 use super::fit::fit;
-use super::tokens::{estimate, prefix_within};
 use crate::backlog::IssueKey;
+use crate::text::tokens::{estimate, prefix_within};
 
 #[derive(Default)]
 pub struct Reply {
@@ -38,8 +38,8 @@ impl Reply {
     }
 
     /// A note is read as our own word, so it never holds text from Backlog.
-    pub fn noting(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.notes.extend(notes.into_iter().map(Into::into));
+    pub fn noting(mut self, notes: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.notes.extend(notes.into_iter().map(|note| note.to_string()));
         self
     }
 

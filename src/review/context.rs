@@ -3,27 +3,39 @@
 mod discussion;
 mod linked;
 
-use serde_json::Value;
-
-use super::Noted;
-use crate::backlog::{Class, Error, IdOrKey, Issue, IssueId, Params, Result, Session, rows, text};
-use crate::present::Presenter;
+use crate::backlog::{AllowedIssue, Class, Comment, ErrorCode, IdOrKey, Issue, Params, Result, Session};
+use crate::logging::Outcome;
 use discussion::Discussion;
 use linked::Linked;
+pub use linked::LinkedPage;
 
-/// With the two that reading the issue can take, this makes twelve.
+/// Requests for an issue's context, after the issue itself is read.
 const MAX_REQUESTS: usize = 10;
 const MAX_CHILDREN: usize = 100;
 
+pub struct IssueContext {
+    pub issue: Issue,
+    pub comments: Vec<Comment>,
+    pub parent: Option<Issue>,
+    pub children: Vec<Issue>,
+    pub related: Vec<Issue>,
+    pub linked: Vec<LinkedPage>,
+    pub notes: Vec<String>,
+}
+
 /// `max_tokens` bounds how much discussion is worth fetching. A part that fails is named in a note.
-pub async fn issue_in_context(
-    session: &Session,
-    show: &Presenter,
-    issue: Issue,
-    max_tokens: usize,
-) -> Noted<Value> {
-    if !show.is_compact() {
-        return Noted { found: issue.data, notes: Vec::new() };
+pub async fn issue_in_context(session: &Session, issue: AllowedIssue, max_tokens: usize) -> IssueContext {
+    if session.returns_raw_json() {
+        let (comments, children, related, linked, notes) = Default::default();
+        return IssueContext {
+            issue: issue.into_issue(),
+            comments,
+            parent: None,
+            children,
+            related,
+            linked,
+            notes,
+        };
     }
     let session = &session.limited_to(MAX_REQUESTS);
     let issue = issue.through(session);
@@ -31,8 +43,8 @@ pub async fn issue_in_context(
     let mut discussion = Discussion::new(&issue, max_tokens);
     let mut linked = Linked::new(session, &issue);
 
-    let fields = rows(&issue.data["customFields"]).iter().map(|field| text(field, "value"));
-    linked.collect([text(&issue.data, "description")].into_iter().chain(fields));
+    let fields = issue.custom_fields().map(|field| field.text());
+    linked.collect([issue.description()].into_iter().chain(fields));
     let (_, parent, children, related, _) = tokio::join!(
         discussion.read(if frugal { 1 } else { 2 }),
         unless(frugal, parent(session, &issue)),
@@ -49,12 +61,16 @@ pub async fn issue_in_context(
 
     let mut notes = Vec::new();
     if frugal {
-        session.survive(&Error::RateLimited { seconds: 60 });
+        session.record_shortfall(Outcome::RateLimited);
         notes.push("Few Backlog requests remain this minute, so the parent, children, related issues and linked documents were not read. Ask again in a minute.".into());
     }
-    let mut part = |name: &str, read: Result<Vec<Value>>| {
+    let mut part = |name: &str, read: Result<Vec<Issue>>| {
         read.inspect_err(|error| {
-            notes.push(format!("The {name} of {} could not be read: {}.", issue.key, session.survive(error)))
+            notes.push(format!(
+                "The {name} of {} could not be read: {}.",
+                issue.key(),
+                session.record_partial_failure(error)
+            ))
         })
         .unwrap_or_default()
     };
@@ -63,49 +79,41 @@ pub async fn issue_in_context(
     if children.len() == MAX_CHILDREN {
         notes.push(format!(
             "More children may exist: get_issues with parentIssueId={} and offset={MAX_CHILDREN}.",
-            issue.id
+            issue.id()
         ));
     }
-    let as_rows = |issues: Vec<Value>| issues.into_iter().map(|issue| show.issue_row(issue, None)).collect();
-    let parts: [(_, Value); 5] = [
-        ("comments", discussion.finish(session, show, &mut notes)),
-        ("parent", parent.into_iter().next().map(|parent| show.issue_row_with_description(parent)).into()),
-        ("children", as_rows(children)),
-        ("relatedIssues", as_rows(related)),
-        ("linkedDocuments", linked.finish(show, &mut notes)),
-    ];
-    let found =
-        parts.into_iter().fold(show.thing(issue.data), |issue, (name, part)| show.adding(issue, name, part));
-    Noted { found, notes }
+    let (comments, linked) = (discussion.finish(session, &mut notes), linked.finish(&mut notes));
+    let parent = parent.into_iter().next();
+    IssueContext { issue: issue.into_issue(), comments, parent, children, related, linked, notes }
 }
 
-async fn unless(skip: bool, part: impl Future<Output = Result<Vec<Value>>>) -> Result<Vec<Value>> {
+async fn unless(skip: bool, part: impl Future<Output = Result<Vec<Issue>>>) -> Result<Vec<Issue>> {
     if skip { Ok(Vec::new()) } else { part.await }
 }
 
-async fn parent(session: &Session, issue: &Issue) -> Result<Vec<Value>> {
-    match IssueId::of(&issue.data["parentIssueId"]) {
-        Some(id) => Ok(vec![session.issue(&IdOrKey::Id(id)).await?.data]),
+async fn parent(session: &Session, issue: &AllowedIssue) -> Result<Vec<Issue>> {
+    match issue.parent_id() {
+        Some(id) => Ok(vec![session.issue(&IdOrKey::Id(id)).await?.into_issue()]),
         None => Ok(Vec::new()),
     }
 }
 
-async fn children(session: &Session, issue: &Issue) -> Result<Vec<Value>> {
-    if issue.data["childIssueSummary"]["total"] == 0 {
+async fn children(session: &Session, issue: &AllowedIssue) -> Result<Vec<Issue>> {
+    if issue.child_count() == Some(0) {
         return Ok(Vec::new());
     }
     let params = Params::default()
-        .with("parentIssueId[]", issue.id)
+        .with("parentIssueId[]", issue.id())
         .with("sort", "created")
         .with("order", "asc")
         .with("count", MAX_CHILDREN);
-    Ok(session.search(std::slice::from_ref(&issue.project)).await?.page(&params).await?.rows)
+    Ok(session.search(std::slice::from_ref(issue.project())).await?.page(&params).await?.rows)
 }
 
-async fn related(issue: &Issue) -> Result<Vec<Value>> {
-    match issue.resource.at("relatedIssues").list(Params::NONE).await {
+async fn related(issue: &AllowedIssue) -> Result<Vec<Issue>> {
+    match issue.handle().related_issues().await {
         // An older Enterprise has no related issues, and so no such route.
-        Err(error) if error.code() == Some(Error::NO_RESOURCE) => Ok(Vec::new()),
+        Err(error) if error.code() == Some(ErrorCode::NoResource) => Ok(Vec::new()),
         related => related,
     }
 }

@@ -1,20 +1,10 @@
-//! Finding the issue behind a pull request, and gathering what a reviewer needs to judge it.
+//! From a pull request to its issues (`which`), and from an issue to its requirement (`context`).
 
 mod context;
-mod docs;
-mod find;
 mod keys;
 mod links;
-mod search;
+mod which;
 
-pub use context::issue_in_context;
-pub use docs::search_docs;
-pub use find::{Filter, find_issues, named_issues};
+pub use context::{IssueContext, LinkedPage, issue_in_context};
 pub use keys::{Mention, mentions};
-
-/// What was found, and what the reader should know about it.
-#[derive(Default)]
-pub struct Noted<T> {
-    pub found: T,
-    pub notes: Vec<String>,
-}
+pub use which::{Matches, PullRequest, issues_for_keyword, issues_for_pull_request};

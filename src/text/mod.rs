@@ -6,9 +6,10 @@ mod passage;
 mod query;
 mod rank;
 mod script;
+pub mod tokens;
 
 pub use fold::fold;
-pub use passage::passage;
+pub use passage::{EXCERPT_CHARS, passage};
 pub use query::{Probe, Query, is_change_kind};
 pub use rank::{Candidate, Pool};
 pub use script::{Script, script};

@@ -1,5 +1,8 @@
 //! A short piece of a long text.
 
+/// The length of the passage that a list's row shows.
+pub const EXCERPT_CHARS: usize = 160;
+
 /// About `chars` characters of `text` from byte `start`, on one line, with `…` where it goes on.
 pub fn passage(text: &str, start: usize, chars: usize) -> String {
     let mut passage = String::from(if start > 0 { "…" } else { "" });

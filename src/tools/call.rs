@@ -1,18 +1,35 @@
 //! What a tool is given, and what it gives back.
 
+use std::ops::Deref;
+
 use serde_json::{Value, json};
 
-use crate::backlog::{self, Session};
-use crate::present::{BadCursor, Cursor, Presenter, Reply};
+use crate::backlog::{self, Session, WritePermit};
+use crate::logging::Outcome;
+use crate::present::{BadCursor, Cursor, Presenter, Reply, Shape};
 
 pub struct Call {
     pub backlog: Session,
-    pub show: Presenter,
+    pub present: Presenter,
     pub max_tokens: usize,
     pub cursor: Cursor,
 }
 
-pub type Outcome = Result<Reply, Failure>;
+/// What a tool that writes is given.
+pub struct WriteCall {
+    pub(super) call: Call,
+    pub permit: WritePermit,
+}
+
+impl Deref for WriteCall {
+    type Target = Call;
+
+    fn deref(&self) -> &Call {
+        &self.call
+    }
+}
+
+pub type ToolResult = Result<Reply, Failure>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -38,23 +55,27 @@ impl Failure {
         Self::Invalid(problem.into())
     }
 
-    /// A word for the log.
-    pub fn kind(&self) -> &'static str {
+    pub fn outcome(&self) -> Outcome {
         match self {
-            Self::Invalid(_) | Self::Cursor(_) => "invalid_arguments",
-            Self::Withheld(_) => "not_offered",
-            Self::Backlog(error) | Self::Advised(error, _) => error.kind(),
-            Self::Panicked => "panic",
+            Self::Invalid(_) | Self::Cursor(_) => Outcome::InvalidArguments,
+            Self::Withheld(_) => Outcome::NotOffered,
+            Self::Backlog(error) | Self::Advised(error, _) => error.outcome(),
+            Self::Panicked => Outcome::Panic,
         }
     }
 }
 
 impl Call {
+    /// Backlog's answer in the configured format, where it is no issue, project or user.
+    pub fn reply(&self, answer: impl Into<Value>) -> ToolResult {
+        self.reply_as(Shape::Plain, answer)
+    }
+
     /// Backlog's answer in the configured format. Some writes have none.
-    pub fn reply(&self, answer: impl Into<Value>) -> Outcome {
+    pub fn reply_as(&self, shape: Shape, answer: impl Into<Value>) -> ToolResult {
         Ok(Reply::new(match answer.into() {
             Value::Null => json!({"success": true}),
-            answer => self.show.thing(answer),
+            answer => self.present.compact(shape, answer),
         }))
     }
 }

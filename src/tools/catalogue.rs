@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use super::areas::TOOLSETS;
 use super::{Failure, Tool};
-use crate::backlog::Error;
-use crate::config::{Access, BadSetting, Config, Fence};
+use crate::backlog::{Caller, Error};
+use crate::config::{BadSetting, Config};
 
 /// Every tool, whatever the settings.
 pub fn all() -> Vec<Tool> {
@@ -21,12 +21,11 @@ pub fn all() -> Vec<Tool> {
 
 pub struct Catalogue {
     tools: Vec<Tool>,
-    access: Access,
     toolsets: Vec<String>,
     disabled: Vec<&'static str>,
     prefix: String,
-    /// The listing behind a fence, and without one.
-    listings: [OnceLock<Vec<rmcp::model::Tool>>; 2],
+    /// For each level of access, the listing behind a fence and the one without.
+    listings: [[OnceLock<Vec<rmcp::model::Tool>>; 2]; 3],
 }
 
 impl Catalogue {
@@ -55,14 +54,7 @@ impl Catalogue {
         } else {
             config.toolsets.clone()
         };
-        Ok(Self {
-            tools,
-            access: config.access,
-            toolsets,
-            disabled,
-            prefix: config.prefix.clone(),
-            listings: Default::default(),
-        })
+        Ok(Self { tools, toolsets, disabled, prefix: config.prefix.clone(), listings: Default::default() })
     }
 
     pub fn prefix(&self) -> &str {
@@ -75,26 +67,27 @@ impl Catalogue {
         self.tools.iter().find(|tool| tool.name == name)
     }
 
-    pub fn offers(&self, tool: &Tool, fence: &Fence) -> Result<(), Failure> {
-        if tool.access > self.access {
+    pub fn offers(&self, tool: &Tool, caller: &Caller) -> Result<(), Failure> {
+        if tool.access > caller.access() {
             Err(Failure::Withheld(format!(
                 "it needs BACKLOG_ACCESS={}, and this server has {}",
-                tool.access, self.access
+                tool.access,
+                caller.access()
             )))
         } else if !self.toolsets.is_empty() && !self.toolsets.iter().any(|name| name == tool.toolset) {
             Err(Failure::Withheld(format!("ENABLE_TOOLSETS leaves out {}", tool.toolset)))
         } else if self.disabled.contains(&tool.name) {
             Err(Failure::Withheld("DISABLE_TOOLS names it".into()))
-        } else if tool.is_unfenced && !fence.is_open() {
+        } else if tool.is_unfenced && !caller.fence().is_open() {
             Err(Error::Fenced.into())
         } else {
             Ok(())
         }
     }
 
-    pub fn listing(&self, fence: &Fence) -> &[rmcp::model::Tool] {
-        self.listings[usize::from(fence.is_open())].get_or_init(|| {
-            let offered = self.tools.iter().filter(|tool| self.offers(tool, fence).is_ok());
+    pub fn listing(&self, caller: &Caller) -> &[rmcp::model::Tool] {
+        self.listings[caller.access() as usize][usize::from(caller.fence().is_open())].get_or_init(|| {
+            let offered = self.tools.iter().filter(|tool| self.offers(tool, caller).is_ok());
             offered.map(|tool| tool.listing(&self.prefix)).collect()
         })
     }

@@ -8,7 +8,7 @@ mod report;
 mod server;
 mod tool;
 
-pub use call::{Call, Failure, Outcome};
+pub use call::{Call, Failure, ToolResult, WriteCall};
 pub use catalogue::{Catalogue, all};
 pub use report::{Exchange, Report};
 pub use server::{FAULT, Scope, Server};

@@ -4,12 +4,13 @@ use tokio::time::Instant;
 use tracing::Level;
 
 use crate::backlog::Usage;
+use crate::logging::Outcome;
 
 /// What the log may say of a call. It holds no text from the caller or from Backlog.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub tool: Option<&'static str>,
-    pub outcome: &'static str,
+    pub outcome: Outcome,
     /// Whether there was a result in spite of the outcome.
     pub partial: bool,
     pub usage: Usage,
@@ -39,7 +40,7 @@ impl Report {
                     method = short(exchange.method),
                     tool = self.tool,
                     issues = self.issues,
-                    outcome = self.outcome,
+                    outcome = self.outcome.as_str(),
                     partial = self.partial.then_some(true),
                     status = exchange.status,
                     duration_ms = exchange.started.elapsed().as_millis() as u64,
@@ -51,6 +52,10 @@ impl Report {
             };
         }
         // The alarm reads these lines, so a failure must survive LOG_LEVEL=warn.
-        if matches!(self.outcome, "ok" | "no_stream") { line!(Level::INFO) } else { line!(Level::WARN) }
+        if matches!(self.outcome, Outcome::Ok | Outcome::NoStream) {
+            line!(Level::INFO)
+        } else {
+            line!(Level::WARN)
+        }
     }
 }

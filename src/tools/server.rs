@@ -15,9 +15,10 @@ use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Call, Catalogue, Exchange, Failure, Report, Tool};
-use crate::backlog::{Backlog, Error, Session};
-use crate::config::{Config, Fence};
-use crate::present::{Cursor, Presenter, Reading, Rendered, prefix_within};
+use crate::backlog::{Caller, Error, Session};
+use crate::config::{Config, Format};
+use crate::present::{Cursor, Presenter, Reading, Rendered};
+use crate::text::tokens::prefix_within;
 
 /// Requests to Backlog end this much before the call must, which leaves time to return what was read.
 const WRAP_UP: Duration = Duration::from_millis(300);
@@ -27,7 +28,7 @@ const LISTING_TTL_MS: u64 = 300_000;
 
 /// What the transport knows of one request. It travels in the HTTP request's extensions.
 pub struct Scope {
-    pub narrowing: Fence,
+    pub caller: Caller,
     pub deadline: Instant,
     pub report: OnceLock<Report>,
 }
@@ -44,36 +45,56 @@ impl Scope {
 #[derive(Clone)]
 pub struct Server {
     catalogue: Arc<Catalogue>,
-    backlog: Arc<Backlog>,
-    show: Presenter,
+    format: Format,
     max_tokens: usize,
+    /// Over HTTP, each request names its caller instead.
+    stdio_caller: Option<Caller>,
 }
 
 impl Server {
-    pub fn new(config: &Config, catalogue: Catalogue, backlog: Arc<Backlog>) -> Self {
-        let show = Presenter::new(config.space.clone(), config.format);
-        Self { catalogue: catalogue.into(), backlog, show, max_tokens: config.max_tokens }
+    pub fn new(config: &Config, catalogue: Catalogue) -> Self {
+        Self {
+            catalogue: catalogue.into(),
+            format: config.format,
+            max_tokens: config.max_tokens,
+            stdio_caller: None,
+        }
+    }
+
+    /// The same server for standard input, where every request is from `caller`.
+    pub fn for_stdio(self, caller: Caller) -> Self {
+        Self { stdio_caller: Some(caller), ..self }
+    }
+
+    /// A request that names no caller is refused, and never taken for one without a fence.
+    fn scope(&self, context: &RequestContext<RoleServer>) -> Result<Arc<Scope>, ErrorData> {
+        let own = self.stdio_caller.clone().map(|caller| {
+            Arc::new(Scope { caller, deadline: Instant::now() + Scope::LONGEST, report: OnceLock::new() })
+        });
+        own.or_else(|| Scope::of(context))
+            .ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
     }
 
     async fn run(
         &self,
         tool: &Tool,
+        caller: &Caller,
         session: &Session,
         arguments: Map<String, Value>,
     ) -> Result<Rendered, Failure> {
-        self.catalogue.offers(tool, session.fence())?;
+        self.catalogue.offers(tool, caller)?;
         let mut arguments = tool.clean(arguments)?;
         let cursor = arguments.shift_remove("cursor");
         let cursor: Cursor =
             cursor.as_ref().and_then(Value::as_str).map(str::parse).transpose()?.unwrap_or_default();
         let call = Call {
             backlog: session.clone(),
-            show: self.show.clone(),
+            present: Presenter::new(session.space_url().clone(), self.format),
             max_tokens: self.max_tokens,
             cursor: cursor.clone(),
         };
         let reading = Reading { max_tokens: self.max_tokens, cursor: tool.only_reads().then_some(&cursor) };
-        Ok(tool.run(call, arguments).await?.render(&reading)?)
+        Ok(tool.run(call, caller, arguments).await?.render(&reading)?)
     }
 
     /// `rmcp` runs a handler in a task of its own and catches nothing, so both guards belong here.
@@ -81,18 +102,20 @@ impl Server {
         &self,
         tool: &Tool,
         arguments: Map<String, Value>,
-        narrowing: &Fence,
-        deadline: Instant,
+        scope: &Scope,
     ) -> (CallToolResult, Report) {
-        let session = self.backlog.session(narrowing, deadline - WRAP_UP);
-        let result =
-            match timeout_at(deadline, AssertUnwindSafe(self.run(tool, &session, arguments)).catch_unwind())
-                .await
-            {
-                Ok(result) => result.unwrap_or(Err(Failure::Panicked)),
-                Err(_) if tool.only_reads() => Err(Error::TimedOut.into()),
-                Err(_) => Err(Error::MayHaveApplied(Error::TimedOut.into()).into()),
-            };
+        let Scope { caller, deadline, .. } = scope;
+        let session = caller.session(*deadline - WRAP_UP);
+        let result = match timeout_at(
+            *deadline,
+            AssertUnwindSafe(self.run(tool, caller, &session, arguments)).catch_unwind(),
+        )
+        .await
+        {
+            Ok(result) => result.unwrap_or(Err(Failure::Panicked)),
+            Err(_) if tool.only_reads() => Err(Error::TimedOut.into()),
+            Err(_) => Err(Error::MayHaveApplied(Error::TimedOut.into()).into()),
+        };
         let report = Report { tool: Some(tool.name), usage: session.usage(), ..Report::default() };
         match result {
             Ok(Rendered { json, note, image, issues }) => {
@@ -100,15 +123,16 @@ impl Server {
                 let content = [Some(ContentBlock::text(json)), note.map(ContentBlock::text), image];
                 let (mut result, fault) =
                     (CallToolResult::success(content.into_iter().flatten().collect()), report.usage.fault);
-                result.meta = fault.map(|fault| MetaObject(Map::from_iter([(FAULT.into(), fault.into())])));
+                result.meta =
+                    fault.map(|fault| MetaObject(Map::from_iter([(FAULT.into(), fault.as_str().into())])));
                 (
                     result,
-                    Report { outcome: fault.unwrap_or("ok"), partial: fault.is_some(), issues, ..report },
+                    Report { outcome: fault.unwrap_or_default(), partial: fault.is_some(), issues, ..report },
                 )
             }
             Err(failure) => {
                 let message = ContentBlock::text(prefix_within(&failure.to_string(), self.max_tokens));
-                (CallToolResult::error(vec![message]), Report { outcome: failure.kind(), ..report })
+                (CallToolResult::error(vec![message]), Report { outcome: failure.outcome(), ..report })
             }
         }
     }
@@ -132,11 +156,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let fence = self
-            .backlog
-            .fence()
-            .narrowed(Scope::of(&context).as_ref().map_or(&Fence::Open, |scope| &scope.narrowing));
-        let mut listing = ListToolsResult::with_all_items(self.catalogue.listing(&fence).to_vec());
+        let caller = self.scope(&context)?.caller.clone();
+        let mut listing = ListToolsResult::with_all_items(self.catalogue.listing(&caller).to_vec());
         listing.ttl_ms = Some(LISTING_TTL_MS);
         listing.cache_scope = Some(CacheScope::Private);
         Ok(listing)
@@ -152,10 +173,10 @@ impl ServerHandler for Server {
             ErrorData::invalid_params("No tool has this name. tools/list shows the tools.", None)
         })?;
         let arguments = request.arguments.unwrap_or_default();
-        let Some(scope) = Scope::of(&context) else {
-            // Over stdio there is no gateway to set the deadline or write the log line.
-            let started = Instant::now();
-            let (result, report) = self.answer(tool, arguments, &Fence::Open, started + Scope::LONGEST).await;
+        let (scope, started) = (self.scope(&context)?, Instant::now());
+        let (result, report) = self.answer(tool, arguments, &scope).await;
+        if self.stdio_caller.is_some() {
+            // Over stdio there is no gateway to write the log line.
             let client = context.client_info().map(|client| client.name.clone());
             report.log(&Exchange {
                 request_id: &context.id.to_string(),
@@ -165,9 +186,7 @@ impl ServerHandler for Server {
                 started,
                 result_bytes: serde_json::to_vec(&result).map_or(0, |json| json.len()),
             });
-            return Ok(result.into());
-        };
-        let (result, report) = self.answer(tool, arguments, &scope.narrowing, scope.deadline).await;
+        }
         scope.report.get_or_init(|| report);
         Ok(result.into())
     }

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use rmcp::model::ToolAnnotations;
 use schemars::JsonSchema;
@@ -9,7 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::arguments::{normalise, schema};
-use super::{Call, Failure, Outcome};
+use super::{Call, Failure, ToolResult, WriteCall};
+use crate::backlog::Caller;
 use crate::config::Access;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +22,17 @@ enum Effect {
     Changes,
 }
 
-type Handler = dyn Fn(Call, Value) -> Result<BoxFuture<'static, Outcome>, serde_json::Error> + Send + Sync;
+/// The struct that yields a tool's schema and parses its arguments.
+pub trait Arguments: DeserializeOwned + JsonSchema + 'static {}
+
+impl<A: DeserializeOwned + JsonSchema + 'static> Arguments for A {}
+
+/// A tool's work.
+pub trait Running: Future<Output = ToolResult> + Send + 'static {}
+
+impl<F: Future<Output = ToolResult> + Send + 'static> Running for F {}
+
+type Handler = dyn Fn(Call, &Caller, Value) -> Result<BoxFuture<'static, ToolResult>, Failure> + Send + Sync;
 
 pub struct Tool {
     pub name: &'static str,
@@ -38,36 +50,57 @@ pub struct Tool {
 }
 
 impl Tool {
-    /// A tool that only reads, until `adds` or `changes` says otherwise.
-    pub fn new<A, F>(name: &'static str, description: &'static str, run: fn(Call, A) -> F) -> Self
-    where
-        A: DeserializeOwned + JsonSchema + 'static,
-        F: Future<Output = Outcome> + Send + 'static,
-    {
+    /// A tool that only reads. It is given no permit, so it cannot do otherwise.
+    pub fn reads<A: Arguments, F: Running>(
+        name: &'static str,
+        description: &'static str,
+        run: fn(Call, A) -> F,
+    ) -> Self {
+        let handler = move |call, _: &Caller, arguments| Ok(run(call, parse(arguments)?).boxed());
+        Self::new::<A>(name, description, Effect::Reads, Box::new(handler))
+    }
+
+    /// A write that only adds.
+    pub fn adds<A: Arguments, F: Running>(
+        name: &'static str,
+        description: &'static str,
+        run: fn(WriteCall, A) -> F,
+    ) -> Self {
+        let handler = move |call, caller: &Caller, arguments| {
+            let permit =
+                caller.write_permit().ok_or_else(|| Failure::Withheld("this server only reads".into()))?;
+            Ok(run(WriteCall { call, permit }, parse(arguments)?).boxed())
+        };
+        Self::new::<A>(name, description, Effect::Adds, Box::new(handler))
+    }
+
+    /// A write that overwrites or removes.
+    pub fn changes<A: Arguments, F: Running>(
+        name: &'static str,
+        description: &'static str,
+        run: fn(WriteCall, A) -> F,
+    ) -> Self {
+        Self { effect: Effect::Changes, idempotent: true, ..Self::adds(name, description, run) }
+    }
+
+    fn new<A: Arguments>(
+        name: &'static str,
+        description: &'static str,
+        effect: Effect,
+        handler: Box<Handler>,
+    ) -> Self {
         Self {
             name,
             description,
             toolset: "",
-            access: Access::Read,
+            access: if effect == Effect::Reads { Access::Read } else { Access::Write },
             is_unfenced: false,
-            effect: Effect::Reads,
+            effect,
             idempotent: false,
             schema: OnceLock::new(),
             make_schema: schema::of::<A>,
-            handler: Box::new(move |call, arguments| {
-                Ok(Box::pin(run(call, serde_json::from_value(arguments)?)))
-            }),
+            handler,
         }
-    }
-
-    /// Makes it a write that only adds.
-    pub fn adds(self) -> Self {
-        Self { access: Access::Write, effect: Effect::Adds, ..self }
-    }
-
-    /// Makes it a write that overwrites or removes.
-    pub fn changes(self) -> Self {
-        Self { access: Access::Write, effect: Effect::Changes, idempotent: true, ..self }
     }
 
     /// Says whether repeating the call has no further effect.
@@ -116,9 +149,16 @@ impl Tool {
         normalise(self.schema(), arguments).map_err(Failure::Invalid)
     }
 
-    pub(super) async fn run(&self, call: Call, clean_arguments: Map<String, Value>) -> Outcome {
-        (self.handler)(call, clean_arguments.into())
-            .map_err(|error| Failure::Invalid(error.to_string()))?
-            .await
+    pub(super) async fn run(
+        &self,
+        call: Call,
+        caller: &Caller,
+        clean_arguments: Map<String, Value>,
+    ) -> ToolResult {
+        (self.handler)(call, caller, clean_arguments.into())?.await
     }
+}
+
+fn parse<A: Arguments>(arguments: Value) -> Result<A, Failure> {
+    serde_json::from_value(arguments).map_err(|error| Failure::Invalid(error.to_string()))
 }

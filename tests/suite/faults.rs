@@ -197,8 +197,8 @@ async fn each_error_code_gives_its_meaning_and_cure() {
 #[tokio::test]
 async fn a_tool_that_panics_or_hangs_fails_alone() {
     let mut tools = all_tools();
-    tools.push(Tool::new("panics", "", |_, _: Map<String, Value>| async { panic!("on purpose") }));
-    tools.push(Tool::new("hangs", "", |_, _: Map<String, Value>| std::future::pending()));
+    tools.push(Tool::reads("panics", "", |_, _: Map<String, Value>| async { panic!("on purpose") }));
+    tools.push(Tool::reads("hangs", "", |_, _: Map<String, Value>| std::future::pending()));
     let mut app = App::with_tools(&[], tools).await;
     app.time_left = SHORT;
     app.refused("panics", json!({}), "hit a bug").await;

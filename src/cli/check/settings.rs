@@ -4,7 +4,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::Steps;
-use crate::backlog::{Error, IdOrKey, Params, ProjectKey, Session, SpaceFact, text};
+use crate::backlog::{Error, IdOrKey, Params, ProjectKey, Session, SpaceRoute, text};
 use crate::config::{Env, Fence};
 use crate::logging;
 use crate::service::Service;
@@ -23,10 +23,10 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
     if let Some(tokens) = &service.tokens {
         steps.report("client token", tokens.get().await, |_| "readable and long enough".into());
     }
-    steps.report("key's secret", service.backlog.key().get().await, |_| "readable".into())?;
-    let session = || service.backlog.session(&Fence::Open, Instant::now() + Scope::LONGEST);
+    steps.report("key's secret", service.caller.account().key().get().await, |_| "readable".into())?;
+    let session = || service.caller.session(Instant::now() + Scope::LONGEST);
 
-    let myself = session().fact(SpaceFact::Myself).get(Params::NONE).await;
+    let myself = session().space(SpaceRoute::Myself).get(Params::NONE).await;
     let myself = myself.and_then(|user| if user["id"].is_u64() { Ok(user) } else { Err(Error::NoSpace) });
     let reached = myself
         .as_ref()
@@ -37,7 +37,7 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
     let myself = steps.report("key", myself, |_| "accepted".into())?;
     steps.report("user", Ok::<_, Error>(myself), |user| format!("{}, {}", text(user, "name"), role(user)));
 
-    match service.backlog.fence() {
+    match service.caller.fence() {
         Fence::Only(keys) => {
             for key in keys {
                 steps.report(&format!("project {key}"), count_issues(&session(), key).await, |count| {
@@ -58,7 +58,7 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
             });
         }
     }
-    steps.report("rate limits", session().fact(SpaceFact::RateLimit).get(Params::NONE).await, |answer| {
+    steps.report("rate limits", session().space(SpaceRoute::RateLimit).get(Params::NONE).await, |answer| {
         let left = |class| {
             format!(
                 "{class} {} of {}",

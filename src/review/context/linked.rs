@@ -3,42 +3,35 @@
 use std::collections::{HashMap, VecDeque};
 
 use futures_util::future::join_all;
-use serde::Deserialize;
-use serde_json::Value;
 
-use crate::backlog::{Error, IdOrKey, Issue, ProjectKey, Result, Session, WikiId};
-use crate::present::Presenter;
-use crate::review::links::{Link, links};
+use crate::backlog::{
+    AllowedIssue, Error, IdOrKey, Link, Page, ProjectKey, Result, Session, Thing, WikiName,
+};
+use crate::review::links::links;
 
 const MAX_READ: usize = 3;
 /// Bounds the work on a text that is all links.
 const MAX_KNOWN: usize = 50;
 const MAX_NAMED: usize = 5;
 
-#[derive(Deserialize)]
-struct Listed {
-    id: WikiId,
-    name: String,
-}
-
-enum Text {
-    Document(Value, ProjectKey),
-    Wiki(Value),
+pub struct LinkedPage {
+    pub page: Page,
+    pub project: Option<ProjectKey>,
 }
 
 pub(super) struct Linked<'a> {
     session: &'a Session,
-    issue: &'a Issue,
+    issue: &'a AllowedIssue,
     known: Vec<Link>,
     waiting: VecDeque<Link>,
     /// Each wiki's pages, since Backlog has no look-up by name.
-    wikis: HashMap<ProjectKey, Result<Vec<Listed>>>,
-    texts: Vec<Text>,
+    wikis: HashMap<ProjectKey, Result<Vec<WikiName>>>,
+    texts: Vec<LinkedPage>,
     failures: Vec<Error>,
 }
 
 impl<'a> Linked<'a> {
-    pub fn new(session: &'a Session, issue: &'a Issue) -> Self {
+    pub fn new(session: &'a Session, issue: &'a AllowedIssue) -> Self {
         Self {
             session,
             issue,
@@ -51,7 +44,7 @@ impl<'a> Linked<'a> {
     }
 
     pub fn collect<'t>(&mut self, texts: impl Iterator<Item = &'t str>) {
-        for link in texts.flat_map(|text| links(text, self.session.space_url(), &self.issue.project.key)) {
+        for link in texts.flat_map(|text| links(text, self.session.space_url(), self.issue.project().key())) {
             if self.known.len() < MAX_KNOWN && !self.known.contains(&link) {
                 self.known.push(link.clone());
                 self.waiting.push_back(link);
@@ -100,7 +93,7 @@ impl<'a> Linked<'a> {
             .iter()
             .filter(|page| is_meant(&page.name))
             .max_by_key(|page| page.name.len())
-            .ok_or(Error::NotFound("wiki page"))?;
+            .ok_or(Error::NotFound(Thing::WikiPage))?;
         let link = Link::Wiki(page.id);
         if self.known.contains(&link) {
             return Ok(None);
@@ -109,25 +102,25 @@ impl<'a> Linked<'a> {
         Ok(Some(link))
     }
 
-    async fn page_names(&self, project: &ProjectKey) -> Result<Vec<Listed>> {
-        let pages = self.session.project(&IdOrKey::Key(project.clone())).await?.wiki_pages(None).await?;
-        Ok(pages.iter().filter_map(|page| serde_json::from_str(page.get()).ok()).collect())
+    async fn page_names(&self, project: &ProjectKey) -> Result<Vec<WikiName>> {
+        self.session.project(&IdOrKey::Key(project.clone())).await?.wiki_pages(None).await?.names()
     }
 
-    async fn fetch(&self, link: &Link) -> Result<Text> {
+    async fn fetch(&self, link: &Link) -> Result<LinkedPage> {
         match link {
-            Link::Document(id) => self
-                .session
-                .document(id)
-                .await
-                .map(|document| Text::Document(document.data, document.project.key)),
-            Link::Wiki(id) => self.session.wiki(*id).await.map(Text::Wiki),
-            Link::WikiNamed(..) => Err(Error::NotFound("wiki page")),
+            Link::Document(id) => {
+                let (document, project) = self.session.document(id).await?;
+                Ok(LinkedPage { page: document.into_page(), project: Some(project.key().clone()) })
+            }
+            Link::Wiki(id) => {
+                Ok(LinkedPage { page: self.session.wiki(*id).await?.into_page(), project: None })
+            }
+            _ => Err(Error::NotFound(Thing::WikiPage)),
         }
     }
 
-    pub fn finish(self, show: &Presenter, notes: &mut Vec<String>) -> Value {
-        let key = &self.issue.key;
+    pub fn finish(self, notes: &mut Vec<String>) -> Vec<LinkedPage> {
+        let key = self.issue.key();
         let (absent, faults): (Vec<_>, Vec<_>) = self.failures.iter().partition(|error| error.is_absence());
         if !absent.is_empty() {
             notes.push(format!(
@@ -139,7 +132,7 @@ impl<'a> Linked<'a> {
             notes.push(format!(
                 "Linked documents of {key} that could not be read: {}. {}.",
                 faults.len(),
-                self.session.survive(error)
+                self.session.record_partial_failure(error)
             ));
         }
         if !self.waiting.is_empty() {
@@ -147,14 +140,7 @@ impl<'a> Linked<'a> {
             calls.dedup();
             notes.push(format!("Further links in {key}: {}. See {}.", self.waiting.len(), calls.join("; ")));
         }
-        const KEPT: [&str; 6] = ["id", "title", "name", "plain", "content", "updated"];
-        let shown = self.texts.into_iter().map(|text| match text {
-            Text::Document(data, project) => {
-                show.with_document_url(show.thing_with_only(data, &KEPT), project.as_str())
-            }
-            Text::Wiki(data) => show.with_wiki_url(show.thing_with_only(data, &KEPT)),
-        });
-        shown.collect()
+        self.texts
     }
 }
 
@@ -164,5 +150,6 @@ fn call_for(link: &Link) -> String {
         Link::Document(id) => format!("get_document {id}"),
         Link::Wiki(id) => format!("get_wiki {id}"),
         Link::WikiNamed(project, _) => format!("get_wiki_pages of {project}, with the name as keyword"),
+        _ => String::new(),
     }
 }

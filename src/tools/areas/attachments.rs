@@ -1,7 +1,7 @@
 //! An issue's attachments.
 
 use super::prelude::*;
-use crate::backlog::{Error, rows, text};
+use crate::backlog::{Error, IssueRoute, Thing};
 use crate::files::Kind;
 use crate::present::Attachment;
 
@@ -22,23 +22,22 @@ struct Download {
 }
 
 pub fn tools() -> Vec<Tool> {
-    vec![Tool::new(
+    vec![Tool::reads(
         "get_issue_attachment",
         "Reads an attachment that get_issue lists: an image as an image, text or CSV as text, Excel as a table for each sheet.",
         get_issue_attachment,
     )]
 }
 
-async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Download>) -> Outcome {
+async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Download>) -> ToolResult {
     let issue = which.find(&call).await?;
-    let listed =
-        rows(&issue.data["attachments"]).iter().find(|file| Id::of(&file["id"]) == Some(args.attachment_id));
-    let listed = listed.ok_or(Error::NotFound("attachment"))?;
+    let listed = issue.attachments().into_iter().find(|file| file.id() == args.attachment_id);
+    let listed = listed.ok_or(Error::NotFound(Thing::Attachment))?;
     let file = Attachment {
         id: args.attachment_id.0.get(),
-        name: text(listed, "name").to_owned(),
-        size: listed["size"].as_u64().unwrap_or_default(),
-        url: call.show.url(&["view", &issue.key.to_string()]),
+        name: listed.name().to_owned(),
+        size: listed.size(),
+        url: call.present.url(&["view", &issue.key().to_string()]),
     };
     let as_bytes = args.format == Some(Format::Base64);
     if Kind::of(&file.name) == Kind::Unreadable && !as_bytes {
@@ -47,7 +46,7 @@ async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Dow
     let limit = args.max_bytes.unwrap_or(usize::MAX).min(Attachment::MAX_BYTES);
     let download = match file.size > limit as u64 {
         true => Err(Error::TooLarge(limit)),
-        false => issue.resource.at("attachments").at(args.attachment_id).download(limit).await,
+        false => issue.handle().at(IssueRoute::Attachment(args.attachment_id)).download(limit).await,
     };
     match download {
         Ok(bytes) if as_bytes => Ok(file.encoded(&bytes)),

@@ -1,9 +1,7 @@
 //! An issue's comments.
 
 use super::prelude::*;
-use crate::backlog::UserId;
-
-const SHOWN: [&str; 6] = ["id", "content", "changeLog", "createdUser", "created", "updated"];
+use crate::backlog::{IssueRoute, UserId};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -23,37 +21,42 @@ pub struct EditedComment {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "get_issue_comments",
             "An issue's comments and field changes, newest first. get_issue already holds the recent discussion.",
             |call, In { which, args }: In<WhichIssue, ById>| async move {
-                let page = which.resource(&call).await?.at("comments").page(&Params::of(&args)).await?;
-                Ok(args.reply(page, |comment| call.show.thing_with_only(comment, &SHOWN)))
+                let page =
+                    which.handle(&call).await?.at(IssueRoute::Comments).page(&Params::of(&args)).await?;
+                Ok(args.reply(page, |comment| call.present.compact(Shape::Comment, comment)))
             },
         ),
-        Tool::new(
+        Tool::adds(
             "add_issue_comment",
             "Comments on an issue.",
             |call, In { which, args }: In<WhichIssue, NewComment>| async move {
-                call.reply(which.resource(&call).await?.at("comments").post(&Params::of(&args)).await?)
+                call.reply(
+                    which
+                        .handle(&call)
+                        .await?
+                        .at(IssueRoute::Comments)
+                        .post(&call.permit, &Params::of(&args))
+                        .await?,
+                )
             },
-        )
-        .adds(),
-        Tool::new(
+        ),
+        Tool::changes(
             "update_issue_comment",
             "Replaces the text of one of your own comments on an issue.",
             |call, In { which, args }: In<WhichIssue, EditedComment>| async move {
                 call.reply(
                     which
-                        .resource(&call)
+                        .handle(&call)
                         .await?
-                        .at("comments")
-                        .at(args.comment_id)
-                        .patch(&Params::of(&args))
+                        .at(IssueRoute::Comment(args.comment_id))
+                        .patch(&call.permit, &Params::of(&args))
                         .await?,
                 )
             },
-        )
-        .changes(),
+        ),
     ]
 }

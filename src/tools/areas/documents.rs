@@ -1,8 +1,8 @@
 //! Documents, which replace the wiki in new spaces.
 
 use super::prelude::*;
-use crate::backlog::{DocumentId, ProjectId, ProjectRef};
-use crate::review;
+use crate::backlog::{DocumentId, Project, ProjectId, ProjectRef};
+use crate::search::ranked_pages;
 use crate::tools::arguments::{Count, InProjects, Words};
 
 const DEFAULT_MATCHES: usize = 5;
@@ -47,25 +47,23 @@ struct NewDocument {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "search_docs",
             "Ranked search of documents and wiki pages, with matching passages. Use it to find a specification or a team's conventions.",
             |call, In { which, args }: In<InProjects, Search>| async move {
                 let (projects, count) =
                     (which.find(&call, None).await?, args.count.map_or(DEFAULT_MATCHES, |count| count.0));
-                let rows =
-                    review::search_docs(&call.backlog, &call.show, &projects, &args.keyword.0, count).await?;
-                Ok(Reply::new(rows.found).noting(rows.notes))
+                let ranked = ranked_pages(&call.backlog, &projects, &args.keyword.0, count).await?;
+                let searched = if projects.is_empty() { call.backlog.projects().await? } else { projects };
+                Ok(call.present.page_hits(ranked, &searched))
             },
         ),
-        Tool::new("get_document", "A document's full text.", |call, which: WhichDocument| async move {
-            let document = call.backlog.document(&which.document_id).await?;
-            Ok(Reply::new(
-                call.show.with_document_url(call.show.thing(document.data), document.project.key.as_str()),
-            ))
+        Tool::reads("get_document", "A document's full text.", |call, which: WhichDocument| async move {
+            let (document, project) = call.backlog.document(&which.document_id).await?;
+            Ok(Reply::new(call.present.page(Shape::Plain, document.into_page(), Some(project.key()))))
         }),
-        Tool::new("get_documents", "Lists documents, each with an excerpt.", get_documents),
-        Tool::new(
+        Tool::reads("get_documents", "Lists documents, each with an excerpt.", get_documents),
+        Tool::reads(
             "get_document_tree",
             "A project's documents as a tree of titles.",
             |call, which: WhichTree| async move {
@@ -73,30 +71,27 @@ pub fn tools() -> Vec<Tool> {
                 call.reply(call.backlog.project(&project).await?.document_tree().await?)
             },
         ),
-        Tool::new(
+        Tool::adds(
             "add_document",
             "Adds a document to a project.",
             |call, In { which, args }: In<WhichProject, NewDocument>| async move {
                 let project = which.find(&call).await?;
-                let document = call.show.thing(project.add_document(Params::of(&args)).await?);
-                Ok(Reply::new(call.show.with_document_url(document, project.key.as_str())))
+                let document = project.add_document(&call.permit, Params::of(&args)).await?;
+                Ok(Reply::new(call.present.page(Shape::Plain, document, Some(project.key()))))
             },
-        )
-        .adds(),
+        ),
     ]
 }
 
-async fn get_documents(call: Call, In { which, mut args }: In<InProjects, Listing>) -> Outcome {
+async fn get_documents(call: Call, In { which, mut args }: In<InProjects, Listing>) -> ToolResult {
     let chosen = which.find(&call, args.project_ids.as_deref()).await?;
     // Backlog requires an offset here.
     args.paging.offset.get_or_insert(0);
     let page = call.backlog.documents(&chosen, &Params::of(&args.paging)).await?;
     let projects = if chosen.is_empty() { call.backlog.projects().await? } else { chosen };
     Ok(args.paging.reply(page, |document| {
-        let project =
-            projects.iter().find(|project| ProjectId::of(&document["projectId"]) == Some(project.id));
-        project.into_iter().fold(call.show.row(document, "plain"), |row, project| {
-            call.show.with_document_url(row, project.key.as_str())
-        })
+        let project = projects.iter().find(|project| document.project_id() == Some(project.id()));
+        let url = call.present.page_url(document.id(), project.map(Project::key));
+        call.present.adding(call.present.row(document.into_raw(), "plain"), "url", url)
     }))
 }

@@ -2,7 +2,7 @@
 
 use super::comments::EditedComment;
 use super::prelude::*;
-use crate::backlog::{IssueId, IssueKey, Resource, UserId};
+use crate::backlog::{IssueId, IssueKey, ProjectRoute, RepoRoute, Resource, UserId};
 use crate::tools::arguments::{Repo, WhichRepo};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -25,12 +25,12 @@ struct WhichPull {
 impl WhichPull {
     async fn find(&self, call: &Call) -> Result<(Repo, Resource), Failure> {
         let repo = self.repo.find(call).await?;
-        let pull = repo.resource.at("pullRequests").at(self.number);
+        let pull = repo.handle.at(RepoRoute::PullRequest(self.number));
         Ok((repo, pull))
     }
 
     async fn comments(&self, call: &Call) -> Result<Resource, Failure> {
-        Ok(self.find(call).await?.1.at("comments"))
+        Ok(self.repo.find(call).await?.handle.at(RepoRoute::Comments(self.number)))
     }
 }
 
@@ -86,27 +86,36 @@ struct NewComment {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "get_git_repositories",
             "A project's repositories on Backlog Git (not GitHub or GitLab).",
             |call, which: WhichProject| async move {
-                call.reply(which.find(&call).await?.at("git").at("repositories").list(Params::NONE).await?)
+                call.reply(which.find(&call).await?.at(ProjectRoute::Repositories).list(Params::NONE).await?)
             },
         ),
-        Tool::new("get_git_repository", "One Backlog Git repository.", |call, which: WhichRepo| async move {
-            call.reply(which.find(&call).await?.resource.get(Params::NONE).await?)
-        }),
-        Tool::new(
+        Tool::reads(
+            "get_git_repository",
+            "One Backlog Git repository.",
+            |call, which: WhichRepo| async move {
+                call.reply(which.find(&call).await?.handle.at(RepoRoute::Itself).get(Params::NONE).await?)
+            },
+        ),
+        Tool::reads(
             "get_pull_requests",
             "Lists Backlog Git pull requests.",
             |call, In { which, args }: In<WhichRepo, In<Filters, ByOffset>>| async move {
                 let repo = which.find(&call).await?;
-                let page =
-                    repo.resource.at("pullRequests").page(&Params::of(&args.which).and(&args.args)).await?;
-                Ok(args.args.reply(page, |pull| with_url(&call, &repo, call.show.row(pull, "description"))))
+                let page = repo
+                    .handle
+                    .at(RepoRoute::PullRequests)
+                    .page(&Params::of(&args.which).and(&args.args))
+                    .await?;
+                Ok(args
+                    .args
+                    .reply(page, |pull| with_url(&call, &repo, call.present.row(pull, "description"))))
             },
         ),
-        Tool::new(
+        Tool::reads(
             "get_pull_requests_count",
             "Counts Backlog Git pull requests.",
             |call, In { which, args }: In<WhichRepo, Filters>| async move {
@@ -114,15 +123,14 @@ pub fn tools() -> Vec<Tool> {
                     which
                         .find(&call)
                         .await?
-                        .resource
-                        .at("pullRequests")
-                        .at("count")
+                        .handle
+                        .at(RepoRoute::PullRequestCount)
                         .get(&Params::of(&args))
                         .await?,
                 )
             },
         ),
-        Tool::new(
+        Tool::reads(
             "get_pull_request",
             "One Backlog Git pull request, without its diff.",
             |call, which: WhichPull| async move {
@@ -130,51 +138,57 @@ pub fn tools() -> Vec<Tool> {
                 reply(&call, &repo, pull.get(Params::NONE).await?)
             },
         ),
-        Tool::new(
+        Tool::reads(
             "get_pull_request_comments",
             "A Backlog Git pull request's comments, newest first.",
             |call, In { which, args }: In<WhichPull, ById>| async move {
                 Ok(args.reply(which.comments(&call).await?.page(&Params::of(&args)).await?, |comment| {
-                    call.show.thing(comment)
+                    call.present.compact(Shape::Plain, comment)
                 }))
             },
         ),
-        Tool::new(
+        Tool::adds(
             "add_pull_request",
             "Opens a Backlog Git pull request.",
             |call, In { which, args }: In<WhichRepo, NewPull>| async move {
                 let repo = which.find(&call).await?;
                 let params = args.links.with_issue(&call, Params::of(&args)).await?;
-                reply(&call, &repo, repo.resource.at("pullRequests").post(&params).await?)
+                reply(
+                    &call,
+                    &repo,
+                    repo.handle.at(RepoRoute::PullRequests).post(&call.permit, &params).await?,
+                )
             },
-        )
-        .adds(),
-        Tool::new(
+        ),
+        Tool::changes(
             "update_pull_request",
             "Changes the given fields of a Backlog Git pull request.",
             update_pull_request,
-        )
-        .changes(),
-        Tool::new(
+        ),
+        Tool::adds(
             "add_pull_request_comment",
             "Comments on a Backlog Git pull request.",
             |call, In { which, args }: In<WhichPull, NewComment>| async move {
-                call.reply(which.comments(&call).await?.post(&Params::of(&args)).await?)
+                call.reply(which.comments(&call).await?.post(&call.permit, &Params::of(&args)).await?)
             },
-        )
-        .adds(),
-        Tool::new(
+        ),
+        Tool::changes(
             "update_pull_request_comment",
             "Replaces the text of one of your own comments on a Backlog Git pull request.",
             |call, In { which, args }: In<WhichPull, EditedComment>| async move {
-                call.reply(which.comments(&call).await?.at(args.comment_id).patch(&Params::of(&args)).await?)
+                let repo = which.repo.find(&call).await?;
+                call.reply(
+                    repo.handle
+                        .at(RepoRoute::Comment(which.number, args.comment_id))
+                        .patch(&call.permit, &Params::of(&args))
+                        .await?,
+                )
             },
-        )
-        .changes(),
+        ),
     ]
 }
 
-async fn update_pull_request(call: Call, In { which, args }: In<WhichPull, EditedPull>) -> Outcome {
+async fn update_pull_request(call: WriteCall, In { which, args }: In<WhichPull, EditedPull>) -> ToolResult {
     if args.status_id.is_some() {
         return Err(Failure::invalid(
             "statusId is not a documented Backlog parameter. A pull request is merged or closed on its web page",
@@ -182,17 +196,17 @@ async fn update_pull_request(call: Call, In { which, args }: In<WhichPull, Edite
     }
     let params = changing(args.links.with_issue(&call, Params::of(&args)).await?)?;
     let (repo, pull) = which.find(&call).await?;
-    reply(&call, &repo, pull.patch(&params).await?)
+    reply(&call, &repo, pull.patch(&call.permit, &params).await?)
 }
 
-fn reply(call: &Call, repo: &Repo, pull: Value) -> Outcome {
-    Ok(Reply::new(with_url(call, repo, call.show.thing(pull))))
+fn reply(call: &Call, repo: &Repo, pull: Value) -> ToolResult {
+    Ok(Reply::new(with_url(call, repo, call.present.compact(Shape::Plain, pull))))
 }
 
 fn with_url(call: &Call, repo: &Repo, pull: Value) -> Value {
     let number = pull["number"].to_string();
     let url = repo.names.as_ref().map(|(project, name)| {
-        call.show.url(&["git", project.as_str(), &name.to_string(), "pullRequests", &number])
+        call.present.url(&["git", project.as_str(), &name.to_string(), "pullRequests", &number])
     });
-    call.show.adding(pull, "url", url)
+    call.present.adding(pull, "url", url)
 }

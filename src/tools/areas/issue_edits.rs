@@ -1,7 +1,7 @@
 //! Adding, updating and deleting issues.
 
 use super::prelude::*;
-use crate::backlog::{IssueId, IssueKey, Project, UserId};
+use crate::backlog::{IssueId, IssueKey, IssueRoute, Project, ProjectRoute, UserId};
 use crate::tools::arguments::custom_fields::Setting;
 use crate::tools::arguments::names::{self, Kind};
 
@@ -10,23 +10,20 @@ const DEFAULT_PRIORITY: u64 = 3;
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::adds(
             "add_issue",
             "Adds an issue. A project and a summary are enough: the type defaults to Task and the priority to Normal. Fields take ids or names (assignee: \"me\").",
             add_issue,
-        )
-        .adds(),
-        Tool::new(
+        ),
+        Tool::changes(
             "update_issue",
             "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one, so [] empties it, as it does a custom field's value; clear empties the others.",
             update_issue,
         )
-        .changes()
         .idempotent(false),
-        Tool::new("delete_issue", "Deletes an issue for good.", |call, which: WhichIssue| async move {
-            call.reply(which.resource(&call).await?.delete().await?)
+        Tool::changes("delete_issue", "Deletes an issue for good.", |call, which: WhichIssue| async move {
+            call.reply_as(Shape::Issue, which.handle(&call).await?.at(IssueRoute::Itself).delete(&call.permit).await?)
         })
-        .changes()
         .needs_full_access(),
     ]
 }
@@ -151,12 +148,12 @@ struct NewIssue {
     fields: Fields,
 }
 
-async fn add_issue(call: Call, In { which, args }: In<WhichProject, NewIssue>) -> Outcome {
+async fn add_issue(call: WriteCall, In { which, args }: In<WhichProject, NewIssue>) -> ToolResult {
     let project = which.find(&call).await?;
     let params = Params::default().with("summary", args.summary.0);
     let mut params = args.fields.add_to(&call, params, args.fields.named(), Some(&project)).await?;
     if !params.has("issueTypeId") {
-        let types = [project.at("issueTypes").remembered().await?];
+        let types = [project.at(ProjectRoute::IssueTypes).remembered().await?];
         let task = names::choose(&types, false, "issueType", "Task").ok().and_then(|mut ids| ids.pop());
         params.push_json(
             "issueTypeId",
@@ -166,7 +163,7 @@ async fn add_issue(call: Call, In { which, args }: In<WhichProject, NewIssue>) -
     if !params.has("priorityId") {
         params.push("priorityId", DEFAULT_PRIORITY);
     }
-    call.reply(project.add_issue(params).await?)
+    call.reply_as(Shape::Issue, project.add_issue(&call.permit, params).await?)
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -221,17 +218,17 @@ struct Update {
     clear: Option<Vec<Clearable>>,
 }
 
-async fn update_issue(call: Call, In { which, args }: In<WhichIssue, Update>) -> Outcome {
+async fn update_issue(call: WriteCall, In { which, args }: In<WhichIssue, Update>) -> ToolResult {
     let mut named = args.fields.named();
     named.extend([
         ("statusId", Kind::Status, args.status.as_slice()),
         ("resolutionId", Kind::Resolution, args.resolution.as_slice()),
     ]);
-    let (resource, project) = if args.fields.needs_project(&named) {
+    let (handle, project) = if args.fields.needs_project(&named) {
         let issue = which.find(&call).await?;
-        (issue.resource, Some(issue.project))
+        (issue.handle().clone(), Some(issue.project().clone()))
     } else {
-        (which.resource(&call).await?, None)
+        (which.handle(&call).await?, None)
     };
     let mut params = args.fields.add_to(&call, Params::of(&args), named, project.as_ref()).await?;
     let cleared: Vec<_> = args.clear.iter().flatten().map(|field| field.parameter()).collect();
@@ -244,5 +241,5 @@ async fn update_issue(call: Call, In { which, args }: In<WhichIssue, Update>) ->
             params.push(parameter, "");
         }
     }
-    call.reply(resource.patch(&changing(params)?).await?)
+    call.reply_as(Shape::Issue, handle.at(IssueRoute::Itself).patch(&call.permit, &changing(params)?).await?)
 }

@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use crate::backlog::{IssueId, IssueSearch, ProjectId, UserId};
-use crate::review::{Filter, find_issues, named_issues};
-use crate::text::Query;
+use crate::review::issues_for_keyword;
+use crate::search::Filter;
 use crate::tools::arguments::custom_fields::Condition;
 use crate::tools::arguments::names::{self, Kind};
 use crate::tools::arguments::{InProjects, Order, Words};
@@ -12,12 +12,12 @@ const RANKED_ROWS: usize = 10;
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "get_issues",
             "Finds issues. Give a pull request's whole title or branch as keyword: an issue key in it comes first, and other words are ranked by relevance. With sort or offset, Backlog's own matching and order apply. Filters take ids or names (assignee: \"me\"). Then call get_issue.",
             get_issues,
         ),
-        Tool::new("count_issues", "Counts issues, by Backlog's own matching of keyword.", count_issues),
+        Tool::reads("count_issues", "Counts issues, by Backlog's own matching of keyword.", count_issues),
     ]
 }
 
@@ -131,23 +131,20 @@ struct Listing {
     paging: ByOffset,
 }
 
-async fn get_issues(call: Call, In { which: filters, args }: In<Filters, Listing>) -> Outcome {
+async fn get_issues(call: Call, In { which: filters, args }: In<Filters, Listing>) -> ToolResult {
     let (search, filter) = filters.resolve(&call).await?;
     let is_ranked = args.sort.is_none() && args.paging.offset.unwrap_or(0) == 0;
     if let Some(Words(words)) = filters.keyword.as_ref().filter(|_| is_ranked) {
         let count = args.paging.count.map_or(RANKED_ROWS, |count| count.0);
-        let named = named_issues(&call.backlog, &[words]).await?;
-        let rows =
-            find_issues(&call.backlog, &call.show, &search, named, (&Query::parse(words), &filter, count))
-                .await?;
-        return Ok(Reply::new(rows.found).noting(rows.notes));
+        let matches = issues_for_keyword(&call.backlog, &search, &filter, words, count).await?;
+        return Ok(call.present.keyword_matches(matches));
     }
     let mut page = search.page(&filters.with_keyword(filter.params.clone().and(&args))).await?;
     page.rows.retain(|issue| filter.admits(issue));
-    Ok(args.paging.reply(page, |issue| call.show.issue_row(issue, None)))
+    Ok(args.paging.reply(page, |issue| call.present.issue_row(issue)))
 }
 
-async fn count_issues(call: Call, filters: Filters) -> Outcome {
+async fn count_issues(call: Call, filters: Filters) -> ToolResult {
     let (search, filter) = filters.resolve(&call).await?;
     call.reply(search.count(&filters.with_keyword(filter.params)).await?)
 }

@@ -1,7 +1,7 @@
 //! What issues are labelled with: types, categories, versions, priorities and the like.
 
 use super::prelude::*;
-use crate::backlog::SpaceFact;
+use crate::backlog::{ProjectRoute, SpaceRoute};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct Category {
@@ -31,67 +31,72 @@ struct WhichVersion {
     id: Id,
 }
 
-pub async fn list(call: Call, which: WhichProject, area: &'static str) -> Outcome {
-    call.reply(which.find(&call).await?.at(area).list(Params::NONE).await?)
+pub async fn list(call: Call, which: WhichProject, route: ProjectRoute) -> ToolResult {
+    call.reply(which.find(&call).await?.at(route).list(Params::NONE).await?)
 }
 
 async fn add(
-    call: Call,
+    call: WriteCall,
     In { which, args }: In<WhichProject, impl Serialize>,
-    area: &'static str,
-) -> Outcome {
+    route: ProjectRoute,
+) -> ToolResult {
     let params = Params::of(&args);
-    call.reply(which.find(&call).await?.at(area).post(&params).await?)
+    call.reply(which.find(&call).await?.at(route).post(&call.permit, &params).await?)
 }
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_issue_types", "A project's issue types.", |call, which| {
-            list(call, which, "issueTypes")
+        Tool::reads("get_issue_types", "A project's issue types.", |call, which| {
+            list(call, which, ProjectRoute::IssueTypes)
         }),
-        Tool::new("get_categories", "A project's categories.", |call, which| list(call, which, "categories")),
-        Tool::new(
+        Tool::reads("get_categories", "A project's categories.", |call, which| {
+            list(call, which, ProjectRoute::Categories)
+        }),
+        Tool::reads(
             "get_custom_fields",
             "A project's custom fields, with their types and list items.",
-            |call, which| list(call, which, "customFields"),
+            |call, which| list(call, which, ProjectRoute::CustomFields),
         ),
-        Tool::new("get_version_milestone_list", "A project's versions and milestones.", |call, which| {
-            list(call, which, "versions")
+        Tool::reads("get_version_milestone_list", "A project's versions and milestones.", |call, which| {
+            list(call, which, ProjectRoute::Versions)
         }),
-        Tool::new("get_priorities", "The priorities of issues.", |call, Nothing {}| async move {
-            call.reply(call.backlog.fact(SpaceFact::Priorities).list(Params::NONE).await?)
+        Tool::reads("get_priorities", "The priorities of issues.", |call, Nothing {}| async move {
+            call.reply(call.backlog.space(SpaceRoute::Priorities).list(Params::NONE).await?)
         }),
-        Tool::new("get_resolutions", "The reasons for closing an issue.", |call, Nothing {}| async move {
-            call.reply(call.backlog.fact(SpaceFact::Resolutions).list(Params::NONE).await?)
+        Tool::reads("get_resolutions", "The reasons for closing an issue.", |call, Nothing {}| async move {
+            call.reply(call.backlog.space(SpaceRoute::Resolutions).list(Params::NONE).await?)
         }),
-        Tool::new("add_category", "Adds a category to a project.", |call, args: In<_, Category>| {
-            add(call, args, "categories")
-        })
-        .adds(),
-        Tool::new(
+        Tool::adds("add_category", "Adds a category to a project.", |call, args: In<_, Category>| {
+            add(call, args, ProjectRoute::Categories)
+        }),
+        Tool::adds(
             "add_version_milestone",
             "Adds a version or milestone to a project.",
-            |call, args: In<_, Version>| add(call, args, "versions"),
-        )
-        .adds(),
-        Tool::new(
+            |call, args: In<_, Version>| add(call, args, ProjectRoute::Versions),
+        ),
+        Tool::changes(
             "update_version_milestone",
             "Changes a version or milestone.",
             |call, In { which, args }: In<WhichProject, EditedVersion>| async move {
                 call.reply(
-                    which.find(&call).await?.at("versions").at(args.id).patch(&Params::of(&args)).await?,
+                    which
+                        .find(&call)
+                        .await?
+                        .at(ProjectRoute::Version(args.id))
+                        .patch(&call.permit, &Params::of(&args))
+                        .await?,
                 )
             },
-        )
-        .changes(),
-        Tool::new(
+        ),
+        Tool::changes(
             "delete_version",
             "Deletes a version or milestone for good.",
             |call, In { which, args }: In<WhichProject, WhichVersion>| async move {
-                call.reply(which.find(&call).await?.at("versions").at(args.id).delete().await?)
+                call.reply(
+                    which.find(&call).await?.at(ProjectRoute::Version(args.id)).delete(&call.permit).await?,
+                )
             },
         )
-        .changes()
         .needs_full_access(),
     ]
 }

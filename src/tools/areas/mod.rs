@@ -10,6 +10,7 @@ mod issues;
 mod labels;
 mod notifications;
 mod projects;
+mod pull_request;
 mod related;
 mod space;
 mod watches;
@@ -24,6 +25,7 @@ pub const TOOLSETS: [(&str, &[Area]); 7] = [
     (
         "issue",
         &[
+            pull_request::tools,
             issues::tools,
             issue_search::tools,
             comments::tools,
@@ -49,10 +51,10 @@ mod prelude {
     pub use serde_json::Value;
 
     pub use crate::backlog::{Id, Params};
-    pub use crate::present::Reply;
+    pub use crate::present::{Reply, Shape};
     pub use crate::tools::arguments::paging::{ById, ByOffset};
     pub use crate::tools::arguments::{Date, In, Line, Nothing, WhichIssue, WhichProject};
-    pub use crate::tools::{Call, Failure, Outcome, Tool};
+    pub use crate::tools::{Call, Failure, Tool, ToolResult, WriteCall};
 
     /// Backlog answers an update that changes nothing with an error that does not say so.
     pub fn changing(params: Params) -> Result<Params, Failure> {

@@ -1,7 +1,7 @@
 //! The notifications of the API key's user.
 
 use super::prelude::*;
-use crate::backlog::Feed;
+use crate::backlog::{Feed, UnfencedRoute};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -17,40 +17,51 @@ struct WhichNotification {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_notifications", "Your notifications, newest first.", |call, args: ById| async move {
-            Ok(args
-                .reply(call.backlog.feed(Feed::Notifications, &Params::of(&args)).await?, |notification| {
-                    call.show.thing(notification)
-                }))
-        }),
-        Tool::new("count_notifications", "Counts your notifications.", |call, args: ReadState| async move {
-            call.reply(call.backlog.unfenced("notifications")?.at("count").get(&Params::of(&args)).await?)
-        })
+        Tool::reads(
+            "get_notifications",
+            "Your notifications, newest first.",
+            |call, args: ById| async move {
+                Ok(args.reply(
+                    call.backlog.feed(Feed::Notifications, &Params::of(&args)).await?,
+                    |notification| call.present.compact(Shape::Plain, notification),
+                ))
+            },
+        ),
+        Tool::reads(
+            "count_notifications",
+            "Counts your notifications.",
+            |call, args: ReadState| async move {
+                call.reply(
+                    call.backlog.unfenced(UnfencedRoute::NotificationCount)?.get(&Params::of(&args)).await?,
+                )
+            },
+        )
         .unfenced(),
-        Tool::new(
+        Tool::changes(
             "reset_unread_notification_count",
             "Resets your count of unread notifications.",
             |call, Nothing {}| async move {
-                call.reply(call.backlog.unfenced("notifications")?.at("markAsRead").post(Params::NONE).await?)
+                call.reply(
+                    call.backlog
+                        .unfenced(UnfencedRoute::AllNotificationsRead)?
+                        .post(&call.permit, Params::NONE)
+                        .await?,
+                )
             },
         )
-        .changes()
         .unfenced(),
-        Tool::new(
+        Tool::changes(
             "mark_notification_as_read",
             "Marks a notification as read.",
             |call, which: WhichNotification| async move {
                 call.reply(
                     call.backlog
-                        .unfenced("notifications")?
-                        .at(which.id)
-                        .at("markAsRead")
-                        .post(Params::NONE)
+                        .unfenced(UnfencedRoute::NotificationRead(which.id))?
+                        .post(&call.permit, Params::NONE)
                         .await?,
                 )
             },
         )
-        .changes()
         .unfenced(),
     ]
 }

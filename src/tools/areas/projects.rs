@@ -2,10 +2,7 @@
 
 use super::labels;
 use super::prelude::*;
-use crate::backlog::{Error, ProjectKey};
-
-/// The rest of a project's fields are switches for features that no tool here uses.
-const LISTED: [&str; 5] = ["id", "projectKey", "name", "archived", "textFormattingRule"];
+use crate::backlog::{Error, ProjectKey, ProjectRoute, UnfencedRoute};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct Listing {
@@ -50,7 +47,7 @@ struct EditedProject {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "get_project_list",
             "The available projects and their keys.",
             |call, args: Listing| async move {
@@ -58,52 +55,61 @@ pub fn tools() -> Vec<Tool> {
                 if projects.is_empty() && !call.backlog.fence().is_open() && Params::of(&args).is_empty() {
                     return Ok(Reply::new(projects).noting([Error::NoProjects.to_string()]));
                 }
-                Ok(Reply::new(
-                    projects
-                        .into_iter()
-                        .map(|project| call.show.thing_with_only(project, &LISTED))
-                        .collect::<Value>(),
-                ))
+                call.reply_as(Shape::ProjectRow, projects)
             },
         ),
-        Tool::new("get_project", "A project's settings.", |call, which: WhichProject| async move {
-            call.reply(which.find(&call).await?.resource().get(Params::NONE).await?)
+        Tool::reads("get_project", "A project's settings.", |call, which: WhichProject| async move {
+            call.reply_as(
+                Shape::Project,
+                which.find(&call).await?.at(ProjectRoute::Itself).get(Params::NONE).await?,
+            )
         }),
-        Tool::new("get_project_users", "A project's members.", |call, which: WhichProject| async move {
-            Ok(Reply::new(
-                call.show.users(which.find(&call).await?.at("users").list(Params::NONE).await?.into()),
-            ))
+        Tool::reads("get_project_users", "A project's members.", |call, which: WhichProject| async move {
+            call.reply_as(
+                Shape::Member,
+                which.find(&call).await?.at(ProjectRoute::Users).list(Params::NONE).await?,
+            )
         }),
-        Tool::new("get_statuses", "A project's statuses, custom ones included.", |call, which| {
-            labels::list(call, which, "statuses")
+        Tool::reads("get_statuses", "A project's statuses, custom ones included.", |call, which| {
+            labels::list(call, which, ProjectRoute::Statuses)
         }),
-        Tool::new("add_project", "Adds a project.", |call, args: NewProject| async move {
-            call.reply(call.backlog.unfenced("projects")?.post(&Params::of(&args)).await?)
+        Tool::adds("add_project", "Adds a project.", |call, args: NewProject| async move {
+            call.reply_as(
+                Shape::Project,
+                call.backlog
+                    .unfenced(UnfencedRoute::Projects)?
+                    .post(&call.permit, &Params::of(&args))
+                    .await?,
+            )
         })
-        .adds()
         .needs_full_access()
         .unfenced(),
-        Tool::new("update_project", "Changes a project's name or settings, or archives it.", update_project)
-            .changes()
-            .needs_full_access(),
-        Tool::new(
+        Tool::changes(
+            "update_project",
+            "Changes a project's name or settings, or archives it.",
+            update_project,
+        )
+        .needs_full_access(),
+        Tool::changes(
             "delete_project",
             "Deletes a project and everything in it for good.",
             |call, which: WhichProject| async move {
-                call.reply(which.find(&call).await?.resource().delete().await?)
+                call.reply_as(
+                    Shape::Project,
+                    which.find(&call).await?.at(ProjectRoute::Itself).delete(&call.permit).await?,
+                )
             },
         )
-        .changes()
         .needs_full_access(),
     ]
 }
 
-async fn update_project(call: Call, In { which, args }: In<WhichProject, EditedProject>) -> Outcome {
+async fn update_project(call: WriteCall, In { which, args }: In<WhichProject, EditedProject>) -> ToolResult {
     let params = changing(Params::of(&args))?;
     let project = which.find(&call).await?;
     // The fence is a list of keys, so a new key would move the project out of it, or into another's.
-    if args.key.is_some_and(|key| key != project.key) && !call.backlog.fence().is_open() {
+    if args.key.is_some_and(|key| key != *project.key()) && !call.backlog.fence().is_open() {
         return Err(Failure::Advised(Error::Fenced, "Leave key out; the other fields can be changed."));
     }
-    call.reply(project.resource().patch(&params).await?)
+    call.reply_as(Shape::Project, project.at(ProjectRoute::Itself).patch(&call.permit, &params).await?)
 }

@@ -1,7 +1,7 @@
 //! Links between issues.
 
 use super::prelude::*;
-use crate::backlog::{IssueId, IssueKey};
+use crate::backlog::{IssueId, IssueKey, IssueRoute};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -19,44 +19,51 @@ struct Related {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "get_related_issues",
             "The issues linked to an issue.",
             |call, which: WhichIssue| async move {
-                let related = which.resource(&call).await?.at("relatedIssues").list(Params::NONE).await?;
+                let related = which.handle(&call).await?.related_issues().await?;
                 Ok(Reply::new(
-                    related.into_iter().map(|issue| call.show.issue_row(issue, None)).collect::<Value>(),
+                    related.into_iter().map(|issue| call.present.issue_row(issue)).collect::<Value>(),
                 ))
             },
         ),
-        Tool::new(
+        Tool::adds(
             "add_related_issue",
             "Links an issue to a target issue.",
             |call, In { which, args }: In<WhichIssue, Target>| async move {
                 let target =
                     WhichIssue::other(&call, "targetIssue", args.target_issue_id, &args.target_issue_key)
                         .await?;
-                call.reply(
+                call.reply_as(
+                    Shape::Issue,
                     which
-                        .resource(&call)
+                        .handle(&call)
                         .await?
-                        .at("relatedIssues")
-                        .post(&Params::default().with("targetIssueId", target))
+                        .at(IssueRoute::RelatedIssues)
+                        .post(&call.permit, &Params::default().with("targetIssueId", target))
                         .await?,
                 )
             },
-        )
-        .adds(),
-        Tool::new(
+        ),
+        Tool::changes(
             "remove_related_issue",
             "Removes the link between two issues.",
             |call, In { which, args }: In<WhichIssue, Related>| async move {
                 let related =
                     WhichIssue::other(&call, "relatedIssue", args.related_issue_id, &args.related_issue_key)
                         .await?;
-                call.reply(which.resource(&call).await?.at("relatedIssues").at(related).delete().await?)
+                call.reply_as(
+                    Shape::Issue,
+                    which
+                        .handle(&call)
+                        .await?
+                        .at(IssueRoute::RelatedIssue(related))
+                        .delete(&call.permit)
+                        .await?,
+                )
             },
-        )
-        .changes(),
+        ),
     ]
 }

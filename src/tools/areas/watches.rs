@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::space::WhichUser;
-use crate::backlog::{Feed, IssueRef, WatchId};
+use crate::backlog::{Feed, IssueRef, UnfencedRoute, WatchId, WatchRoute};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -25,54 +25,71 @@ struct Note {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new(
+        Tool::reads(
             "get_watching_list_items",
             "The issues that a user watches.",
             |call, In { which, args }: In<WhichUser, ByOffset>| async move {
                 let page = call.backlog.feed(Feed::Watches(which.user_id), &Params::of(&args)).await?;
-                Ok(args.reply(page, |watch| call.show.thing(watch)))
+                Ok(args.reply(page, |watch| call.present.compact(Shape::Plain, watch)))
             },
         ),
-        Tool::new(
+        Tool::reads(
             "get_watching_list_count",
             "Counts a user's watches.",
             |call, which: WhichUser| async move {
                 call.reply(
                     call.backlog
-                        .unfenced("users")?
-                        .at(which.user_id)
-                        .at("watchings")
-                        .at("count")
+                        .unfenced(UnfencedRoute::WatchCount(which.user_id))?
                         .get(Params::NONE)
                         .await?,
                 )
             },
         )
         .unfenced(),
-        Tool::new("add_watching", "Watches an issue.", |call, args: NewWatch| async move {
+        Tool::adds("add_watching", "Watches an issue.", |call, args: NewWatch| async move {
             let issue: IssueRef = args.issue_id_or_key.parse().map_err(Failure::invalid)?;
             call.reply(
                 call.backlog
-                    .add_watch(&issue, Params::default().with("note", args.note.unwrap_or_default()))
+                    .add_watch(
+                        &call.permit,
+                        &issue,
+                        Params::default().with("note", args.note.unwrap_or_default()),
+                    )
                     .await?,
             )
-        })
-        .adds(),
-        Tool::new(
+        }),
+        Tool::changes(
             "update_watching",
             "Replaces a watch's note.",
             |call, In { which, args }: In<WhichWatch, Note>| async move {
-                call.reply(call.backlog.watch(which.watch_id).await?.patch(&Params::of(&args)).await?)
+                call.reply(
+                    call.backlog
+                        .watch(which.watch_id)
+                        .await?
+                        .at(WatchRoute::Itself)
+                        .patch(&call.permit, &Params::of(&args))
+                        .await?,
+                )
             },
-        )
-        .changes(),
-        Tool::new("delete_watching", "Stops watching an issue.", |call, which: WhichWatch| async move {
-            call.reply(call.backlog.watch(which.watch_id).await?.delete().await?)
-        })
-        .changes(),
-        Tool::new("mark_watching_as_read", "Marks a watch as read.", |call, which: WhichWatch| async move {
-            call.reply(call.backlog.watch(which.watch_id).await?.at("markAsRead").post(Params::NONE).await?)
-        })
-        .changes(),
+        ),
+        Tool::changes("delete_watching", "Stops watching an issue.", |call, which: WhichWatch| async move {
+            call.reply(
+                call.backlog.watch(which.watch_id).await?.at(WatchRoute::Itself).delete(&call.permit).await?,
+            )
+        }),
+        Tool::changes(
+            "mark_watching_as_read",
+            "Marks a watch as read.",
+            |call, which: WhichWatch| async move {
+                call.reply(
+                    call.backlog
+                        .watch(which.watch_id)
+                        .await?
+                        .at(WatchRoute::Read)
+                        .post(&call.permit, Params::NONE)
+                        .await?,
+                )
+            },
+        ),
     ]
 }

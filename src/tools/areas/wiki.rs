@@ -1,7 +1,7 @@
 //! Wiki pages.
 
 use super::prelude::*;
-use crate::backlog::{Error, WikiId};
+use crate::backlog::{Page, WikiId};
 use crate::tools::arguments::Words;
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,60 +33,57 @@ struct EditedPage {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::new("get_wiki", "A wiki page's full text.", |call, which: WhichPage| async move {
-            page(&call, call.backlog.wiki(which.wiki_id).await?)
+        Tool::reads("get_wiki", "A wiki page's full text.", |call, which: WhichPage| async move {
+            page(&call, call.backlog.wiki(which.wiki_id).await?.into_page())
         }),
-        Tool::new(
+        Tool::reads(
             "get_wiki_pages",
             "Lists a project's wiki pages by name. To search their text, use search_docs.",
             get_wiki_pages,
         ),
-        Tool::new(
+        Tool::reads(
             "get_wikis_count",
             "Counts a project's wiki pages.",
             |call, which: WhichProject| async move { call.reply(which.find(&call).await?.wiki_count().await?) },
         ),
-        Tool::new(
+        Tool::adds(
             "add_wiki",
             "Adds a wiki page to a project.",
             |call, In { which, args }: In<WhichProject, NewPage>| async move {
-                page(&call, which.find(&call).await?.add_wiki(Params::of(&args)).await?)
+                page(&call, which.find(&call).await?.add_wiki(&call.permit, Params::of(&args)).await?)
             },
-        )
-        .adds(),
-        Tool::new(
+        ),
+        Tool::changes(
             "update_wiki",
             "Replaces a wiki page's name or whole text.",
             |call, In { which, args }: In<WhichPage, EditedPage>| async move {
                 let params = changing(Params::of(&args))?;
-                page(&call, call.backlog.wiki_resource(which.wiki_id).await?.patch(&params).await?)
+                page(
+                    &call,
+                    call.backlog.wiki_handle(which.wiki_id).await?.update(&call.permit, &params).await?,
+                )
             },
-        )
-        .changes(),
+        ),
     ]
 }
 
-fn page(call: &Call, page: Value) -> Outcome {
-    Ok(Reply::new(call.show.with_wiki_url(call.show.thing(page))))
+fn page(call: &Call, page: Page) -> ToolResult {
+    Ok(Reply::new(call.present.page(Shape::Plain, page, None)))
 }
 
 /// Backlog sends every page at once, so only the rows that this result could show are parsed.
-async fn get_wiki_pages(call: Call, In { which, args }: In<WhichProject, Search>) -> Outcome {
+async fn get_wiki_pages(call: Call, In { which, args }: In<WhichProject, Search>) -> ToolResult {
     const CHEAPEST_ROW: usize = 8;
     let pages =
         which.find(&call).await?.wiki_pages(args.keyword.as_ref().map(|words| words.0.as_str())).await?;
-    let most_rows = call.max_tokens / CHEAPEST_ROW;
-    let rows = pages.iter().enumerate().map(|(at, page)| {
-        let is_wanted = match call.cursor.first_row() {
-            Some(first) => at >= first && at - first <= most_rows,
-            // The cursor points inside a row, which only a long one needs.
-            None => page.get().len() > most_rows,
-        };
-        if !is_wanted {
-            return Ok(Value::Null);
-        }
-        let page = serde_json::from_str(page.get()).map_err(|_| Error::BadJson)?;
-        Ok(call.show.with_wiki_url(call.show.thing_with_only(page, &["id", "name", "tags", "updated"])))
-    });
-    Ok(Reply::new(rows.collect::<Result<Value, Error>>()?))
+    let (names, mut rows) = (pages.names()?, Vec::new());
+    let first = call.cursor.first_row(names.iter().map(|page| page.id.0.get()));
+    for (at, listed) in names.iter().enumerate() {
+        rows.push(if at >= first && at - first <= call.max_tokens / CHEAPEST_ROW {
+            call.present.page(Shape::WikiRow, pages.page(at)?, None)
+        } else {
+            serde_json::json!({"id": listed.id})
+        });
+    }
+    Ok(Reply::new(rows))
 }

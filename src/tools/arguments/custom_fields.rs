@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{names, spelling};
-use crate::backlog::{Id, Params, Project, rows};
-use crate::review::Filter;
+use crate::backlog::{Id, Params, Project, ProjectRoute, rows};
+use crate::search::Filter;
 use crate::tools::Failure;
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -144,7 +144,7 @@ impl Setting {
     }
 
     async fn definition(&self, project: &Project) -> Result<Value, Failure> {
-        let source = project.at("customFields");
+        let source = project.at(ProjectRoute::CustomFields);
         let find =
             |fields: &[Value]| fields.iter().find(|field| Id::of(&field["id"]) == Some(self.id)).cloned();
         if let Some(field) = source.recall().and_then(|fields| find(&fields)) {

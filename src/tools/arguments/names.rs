@@ -4,7 +4,7 @@ use futures_util::future::try_join_all;
 use serde_json::Value;
 
 use super::spelling::plain;
-use crate::backlog::{Params, Project, Resource, SpaceFact, text};
+use crate::backlog::{Params, Project, ProjectRoute, Resource, SpaceRoute, text};
 use crate::tools::{Call, Failure};
 
 /// Each project costs a request.
@@ -55,7 +55,7 @@ pub async fn ids(
     name: &str,
 ) -> Result<Vec<Value>, Failure> {
     if kind == Kind::Person && ["me", "myself", "自分"].contains(&plain(name).as_str()) {
-        return Ok(vec![call.backlog.fact(SpaceFact::Myself).get(Params::NONE).await?["id"].take()]);
+        return Ok(vec![call.backlog.space(SpaceRoute::Myself).get(Params::NONE).await?["id"].take()]);
     }
     let sources = sources(call, projects, kind).await?;
     if sources.len() > MAX_PROJECTS {
@@ -83,17 +83,17 @@ pub async fn ids(
 }
 
 async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Resource>, Failure> {
-    let area = match kind {
-        Kind::Priority => return Ok(vec![call.backlog.fact(SpaceFact::Priorities)]),
-        Kind::Resolution => return Ok(vec![call.backlog.fact(SpaceFact::Resolutions)]),
-        Kind::Status => "statuses",
-        Kind::IssueType => "issueTypes",
-        Kind::Category => "categories",
-        Kind::Version => "versions",
-        Kind::Person => "users",
+    let route = match kind {
+        Kind::Priority => return Ok(vec![call.backlog.space(SpaceRoute::Priorities)]),
+        Kind::Resolution => return Ok(vec![call.backlog.space(SpaceRoute::Resolutions)]),
+        Kind::Status => ProjectRoute::Statuses,
+        Kind::IssueType => ProjectRoute::IssueTypes,
+        Kind::Category => ProjectRoute::Categories,
+        Kind::Version => ProjectRoute::Versions,
+        Kind::Person => ProjectRoute::Users,
     };
     let projects = if projects.is_empty() { call.backlog.projects().await? } else { projects.to_vec() };
-    Ok(projects.iter().map(|project| project.at(area)).collect())
+    Ok(projects.iter().map(|project| project.at(route.clone())).collect())
 }
 
 /// The ids of the rows called `name`, at most one from each list. A person may go by a part of their name.

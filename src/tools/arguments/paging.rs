@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Count, Order};
-use crate::backlog::{Id, Page};
+use crate::backlog::{Id, Listing};
 use crate::present::Reply;
 
-fn is_full(page: &Page, count: Option<Count>) -> bool {
+fn is_full<T>(page: &Listing<T>, count: Option<Count>) -> bool {
     const BACKLOG_DEFAULT: usize = 20;
     page.received >= count.map_or(BACKLOG_DEFAULT, |count| count.0)
 }
@@ -23,7 +23,7 @@ pub struct ById {
 }
 
 impl ById {
-    pub fn reply(&self, page: Page, show: impl Fn(Value) -> Value) -> Reply {
+    pub fn reply(&self, page: Listing, show: impl Fn(Value) -> Value) -> Reply {
         let edge = if self.order == Some(Order::Asc) { "minId" } else { "maxId" };
         let next = page
             .last_id
@@ -44,7 +44,7 @@ pub struct ByOffset {
 }
 
 impl ByOffset {
-    pub fn reply(&self, page: Page, show: impl Fn(Value) -> Value) -> Reply {
+    pub fn reply<T>(&self, page: Listing<T>, show: impl Fn(T) -> Value) -> Reply {
         let offset = self.offset.unwrap_or(0) + page.received;
         let next =
             is_full(&page, self.count).then(|| format!("More may follow: repeat with offset={offset}."));

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::backlog::{
-    Id, IdOrKey, Issue, IssueId, IssueKey, IssueRef, Params, Project, ProjectId, ProjectKey, RepoName,
-    Resource,
+    AllowedIssue, Handle, Id, IdOrKey, IssueId, IssueKey, IssueRef, IssueRoute, Params, Project, ProjectId,
+    ProjectKey, RepoName, RepoRoute,
 };
 use crate::tools::{Call, Failure};
 
@@ -35,7 +35,7 @@ impl WhichProject {
             .project(&either(self.project_id, &self.project_key, "projectId or projectKey")?)
             .await?;
         match self.project_id {
-            Some(id) if id != project.id => Err(disagree("projectId", "projectKey", project.id)),
+            Some(id) if id != project.id() => Err(disagree("projectId", "projectKey", project.id())),
             _ => Ok(project),
         }
     }
@@ -78,7 +78,7 @@ impl WhichIssue {
     ) -> Result<IssueId, Failure> {
         match either(id, key, &format!("{role}Id or {role}Key"))? {
             IdOrKey::Id(id) if call.backlog.fence().is_open() => Ok(id),
-            which => match call.backlog.issue(&which).await?.id {
+            which => match call.backlog.issue(&which).await?.id() {
                 found if id.is_some_and(|id| id != found) => {
                     Err(disagree(&format!("{role}Id"), &format!("{role}Key"), found))
                 }
@@ -87,28 +87,28 @@ impl WhichIssue {
         }
     }
 
-    pub async fn find(&self, call: &Call) -> Result<Issue, Failure> {
+    pub async fn find(&self, call: &Call) -> Result<AllowedIssue, Failure> {
         self.agreed(call.backlog.issue(&self.reference()?).await?)
     }
 
-    pub async fn find_with_child_count(&self, call: &Call) -> Result<Issue, Failure> {
+    pub async fn find_with_child_count(&self, call: &Call) -> Result<AllowedIssue, Failure> {
         self.agreed(call.backlog.issue_with_child_count(&self.reference()?).await?)
     }
 
-    pub async fn resource(&self, call: &Call) -> Result<Resource, Failure> {
+    pub async fn handle(&self, call: &Call) -> Result<Handle<IssueRoute>, Failure> {
         if self.issue_id.is_some() && self.issue_key.is_some() {
-            return Ok(self.find(call).await?.resource);
+            return Ok(self.find(call).await?.handle().clone());
         }
-        Ok(call.backlog.issue_resource(&self.reference()?).await?)
+        Ok(call.backlog.issue_handle(&self.reference()?).await?)
     }
 
     fn reference(&self) -> Result<IssueRef, Failure> {
         either(self.issue_id, &self.issue_key, "issueId or issueKey")
     }
 
-    fn agreed(&self, issue: Issue) -> Result<Issue, Failure> {
+    fn agreed(&self, issue: AllowedIssue) -> Result<AllowedIssue, Failure> {
         match self.issue_id {
-            Some(id) if id != issue.id => Err(disagree("issueId", "issueKey", issue.id)),
+            Some(id) if id != issue.id() => Err(disagree("issueId", "issueKey", issue.id())),
             _ => Ok(issue),
         }
     }
@@ -124,7 +124,7 @@ pub struct WhichRepo {
 }
 
 pub struct Repo {
-    pub resource: Resource,
+    pub handle: Handle<RepoRoute>,
     /// The project's key and the repository's name, which its web pages go by.
     pub names: Option<(ProjectKey, RepoName)>,
 }
@@ -133,18 +133,14 @@ impl WhichRepo {
     pub async fn find(&self, call: &Call) -> Result<Repo, Failure> {
         let which = either(self.repo_id, &self.repo_name, "repoId or repoName")?;
         let project = self.project.find(call).await?;
-        let repositories = project.at("git").at("repositories");
-        let resource = match &which {
-            IdOrKey::Id(id) => repositories.at(*id),
-            IdOrKey::Key(name) => repositories.at(name),
-        };
+        let handle = project.repository(&which);
         if let (Some(id), Some(_)) = (self.repo_id, &self.repo_name) {
-            let found =
-                Id::of(&resource.get(Params::NONE).await?["id"]).ok_or(crate::backlog::Error::BadJson)?;
+            let found = Id::of(&handle.at(RepoRoute::Itself).get(Params::NONE).await?["id"])
+                .ok_or(crate::backlog::Error::BadJson)?;
             if found != id {
                 return Err(disagree("repoId", "repoName", found));
             }
         }
-        Ok(Repo { resource, names: self.repo_name.clone().map(|name| (project.key, name)) })
+        Ok(Repo { handle, names: self.repo_name.clone().map(|name| (project.key().clone(), name)) })
     }
 }

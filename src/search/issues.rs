@@ -1,13 +1,10 @@
-//! Which requests to spend on a search. Backlog has no relevance order, so it only supplies candidates.
+//! The plan of a search for issues.
 
 use std::collections::{HashMap, VecDeque};
 
-use serde_json::Value;
-
-use super::{Filter, Noted};
-use crate::backlog::{Class, IssueSearch, ProjectId, Result, Session, text};
-use crate::present::EXCERPT_CHARS;
-use crate::text::{Candidate, Pool, Probe, Query};
+use super::{Filter, Hit, Ranked, SearchNote};
+use crate::backlog::{Class, Issue, IssueId, IssueSearch, ProjectId, Result, Session};
+use crate::text::{Candidate, EXCERPT_CHARS, Pool, Probe, Query};
 
 const PAGE: usize = 100;
 
@@ -22,13 +19,13 @@ enum Step {
 }
 
 /// The best `count` issues, each with its matching passage.
-pub(super) async fn ranked(
+pub async fn ranked_issues(
     session: &Session,
     search: &IssueSearch,
     query: &Query,
     filter: &Filter,
     count: usize,
-) -> Result<Noted<Vec<(Value, String)>>> {
+) -> Result<Ranked<Issue>> {
     let mut plan: VecDeque<_> = query.probes().into_iter().map(Step::Probe).collect();
     let one_term = query.is_one_term();
     if !one_term {
@@ -39,7 +36,7 @@ pub(super) async fn ranked(
 
     while let Some(step) = plan.pop_front().filter(|_| search.requests_left() > 0) {
         if answered && session.is_scarce(Class::Search) {
-            notes.push("Few Backlog searches remain this minute, so the search was not widened.".to_owned());
+            notes.push(SearchNote::FewSearchesLeft);
             break;
         }
         let (scope, keyword, offset) = match &step {
@@ -59,10 +56,7 @@ pub(super) async fn ranked(
         let page = match scope.page(&params).await {
             Ok(page) => page,
             Err(error) if answered => {
-                notes.push(format!(
-                    "The search was cut short, so a better match may exist: {}.",
-                    session.survive(&error)
-                ));
+                notes.push(SearchNote::CutShort { cause: session.record_partial_failure(&error) });
                 break;
             }
             Err(error) => return Err(error),
@@ -104,18 +98,17 @@ pub(super) async fn ranked(
 
     let mut ranked = found.pool.ranked();
     if ranked.is_empty() && backlog_matched {
-        notes.push("Backlog matched a word in some issues, but not as a word of their summary or description. Set sort to list its matches.".into());
+        notes.push(SearchNote::OnlyBacklogMatched);
     }
     if ranked.len() > count || (one_term && truncated) {
-        notes.push("These are the best matches; a ranked result has no next page. For others, add words or filters, or set sort.".into());
+        notes.push(SearchNote::MoreIssuesMatch);
     }
     ranked.truncate(count);
-    let with_excerpt = |at: usize| {
-        let issue = found.issues[at].take();
-        let excerpt = found.pool.excerpt(text(&issue, "description"), EXCERPT_CHARS);
-        (issue, excerpt)
+    let hit = |at: usize| {
+        let issue = found.issues[at].clone();
+        Hit { excerpt: found.pool.excerpt(issue.description(), EXCERPT_CHARS), found: issue }
     };
-    Ok(Noted { found: ranked.into_iter().map(with_excerpt).collect(), notes })
+    Ok(Ranked { hits: ranked.into_iter().map(hit).collect(), notes })
 }
 
 /// Without the list of projects the search goes on as it is, only less well.
@@ -124,38 +117,34 @@ async fn elsewhere(search: &IssueSearch, busy: Option<ProjectId>) -> Option<Issu
 }
 
 /// The project that holds most of a page.
-fn busiest(rows: &[Value]) -> Option<ProjectId> {
+fn busiest(rows: &[Issue]) -> Option<ProjectId> {
     let mut counts = HashMap::new();
-    rows.iter()
-        .filter_map(|row| ProjectId::of(&row["projectId"]))
-        .for_each(|project| *counts.entry(project).or_insert(0) += 1);
+    rows.iter().map(Issue::project_id).for_each(|project| *counts.entry(project).or_insert(0) += 1);
     counts.into_iter().find(|(_, count)| *count > PAGE / 2).map(|busy| busy.0)
 }
 
 struct Candidates<'q> {
     pool: Pool<'q>,
-    issues: Vec<Value>,
-    places: HashMap<Option<u64>, usize>,
+    issues: Vec<Issue>,
+    places: HashMap<IssueId, usize>,
 }
 
 impl Candidates<'_> {
-    fn add(&mut self, issues: impl Iterator<Item = Value>, as_sample: bool) {
+    fn add(&mut self, issues: impl Iterator<Item = Issue>, as_sample: bool) {
         for issue in issues {
-            let place = *self.places.entry(issue["id"].as_u64()).or_insert(self.issues.len());
+            let place = *self.places.entry(issue.id()).or_insert(self.issues.len());
             if place == self.issues.len() {
-                self.pool.add(&Candidate::of(&issue, "summary", "description"));
+                self.pool.add(&Candidate {
+                    title: issue.summary(),
+                    body: issue.description(),
+                    updated: issue.updated(),
+                    project: issue.project_id().0.get(),
+                });
                 self.issues.push(issue);
             }
             if as_sample {
                 self.pool.mark_as_sample(place);
             }
         }
-    }
-}
-
-impl<'a> Candidate<'a> {
-    pub(super) fn of(thing: &'a Value, title: &str, body: &str) -> Self {
-        let project = thing["projectId"].as_u64().unwrap_or_default();
-        Self { title: text(thing, title), body: text(thing, body), updated: text(thing, "updated"), project }
     }
 }

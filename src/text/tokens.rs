@@ -69,7 +69,7 @@ pub fn estimate(text: &str) -> usize {
 }
 
 /// The estimate for a value written as JSON.
-pub(super) fn cost(value: &(impl Serialize + ?Sized)) -> usize {
+pub fn cost(value: &(impl Serialize + ?Sized)) -> usize {
     let mut meter = Meter::default();
     serde_json::to_writer(&mut meter, value).map_or(usize::MAX, |()| meter.tokens())
 }

@@ -4,31 +4,32 @@ use http::header::AUTHORIZATION;
 use http::{HeaderMap, StatusCode};
 
 use super::Refusal;
+use crate::logging::Outcome;
 use crate::secrets::{Secret, Tokens};
 
 const NO_TOKEN: Refusal = Refusal::new(
     StatusCode::UNAUTHORIZED,
-    "no_token",
+    Outcome::NoToken,
     "Send the token as 'Authorization: Bearer TOKEN' or 'X-API-Key: TOKEN'.",
 );
 const WRONG_TOKEN: Refusal = Refusal::new(
     StatusCode::UNAUTHORIZED,
-    "token_rejected",
+    Outcome::TokenRejected,
     "The token is wrong. The stack's TokenCommand output prints the right one; it is not the Backlog API key.",
 );
 const CLOSED: Refusal = Refusal::new(
     StatusCode::SERVICE_UNAVAILABLE,
-    "token_unreadable",
+    Outcome::TokenUnreadable,
     "The server's own token cannot be read or is under 16 characters, so every call is refused. Its log says which.",
 );
 
-pub enum Door {
+pub enum Auth {
     Token(Secret<Tokens>),
     /// No token, for `serve` on a loopback address only.
     Loopback,
 }
 
-impl Door {
+impl Auth {
     pub(super) async fn admit(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let Self::Token(secret) = self else { return Ok(()) };
         let tokens = secret.get().await.map_err(|_| CLOSED)?;

@@ -1,0 +1,102 @@
+//! Who is asking, with whose key, and of which space.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use tokio::time::Instant;
+
+use super::Session;
+use super::cache::Cache;
+use super::json::Detail;
+use super::rate::Rates;
+use crate::config::{Access, Config, Fence, Format, KeyPlacement, SpaceUrl};
+use crate::secrets::{ApiKey, Secret};
+
+/// One Backlog space, and what it has turned out to lack.
+pub struct Space {
+    pub(super) url: SpaceUrl,
+    pub(super) key_placement: KeyPlacement,
+    /// Set once the space has refused `expand[]`, as an older Enterprise does.
+    pub(super) lacks_expand: AtomicBool,
+    /// Set once the space has refused a search of issues that names no project.
+    pub(super) needs_project_ids: AtomicBool,
+}
+
+impl Space {
+    pub fn new(url: SpaceUrl, key_placement: KeyPlacement) -> Self {
+        Self { url, key_placement, lacks_expand: false.into(), needs_project_ids: false.into() }
+    }
+}
+
+/// One user's key to a space. Backlog counts rate limits by user, and nothing cached is shared between accounts.
+pub struct Account {
+    pub(super) space: Space,
+    pub(super) key: Secret<ApiKey>,
+    pub(super) http: reqwest::Client,
+    pub(super) concurrency: usize,
+    pub(super) detail: Detail,
+    pub(super) rates: Rates,
+    pub(super) cache: Cache,
+}
+
+impl Account {
+    pub fn new(space: Space, key: Secret<ApiKey>, http: reqwest::Client, config: &Config) -> Self {
+        let detail = match config.format {
+            Format::Compact => Detail::Shown,
+            Format::Full => Detail::Everything,
+        };
+        let (rates, cache) = (Rates::default(), Cache::new());
+        Self { space, key, http, concurrency: config.concurrency, detail, rates, cache }
+    }
+
+    pub fn key(&self) -> &Secret<ApiKey> {
+        &self.key
+    }
+
+    pub fn space_url(&self) -> &SpaceUrl {
+        &self.space.url
+    }
+}
+
+/// What one request may do. Nothing reaches Backlog without one.
+#[derive(Clone)]
+pub struct Caller {
+    account: Arc<Account>,
+    fence: Fence,
+    access: Access,
+}
+
+/// Proof that the caller may write. Only a [`Caller`] issues one, and a tool that only reads is given neither.
+pub struct WritePermit(());
+
+impl Caller {
+    pub fn new(account: Arc<Account>, fence: Fence, access: Access) -> Self {
+        Self { account, fence, access }
+    }
+
+    /// The same caller, confined to the projects that `fence` allows as well.
+    pub fn narrowed(&self, fence: &Fence) -> Self {
+        Self { fence: self.fence.narrowed(fence), ..self.clone() }
+    }
+
+    pub fn account(&self) -> &Account {
+        &self.account
+    }
+
+    pub fn fence(&self) -> &Fence {
+        &self.fence
+    }
+
+    pub fn access(&self) -> Access {
+        self.access
+    }
+
+    pub fn write_permit(&self) -> Option<WritePermit> {
+        (self.access >= Access::Write).then_some(WritePermit(()))
+    }
+
+    /// Starts a call whose requests end by `deadline`.
+    pub fn session(&self, deadline: Instant) -> Session {
+        Session::new(self.clone(), deadline)
+    }
+}

@@ -1,0 +1,122 @@
+//! Parsing Backlog's JSON, and reading fields that it may leave null or out.
+
+use std::fmt;
+
+use http::StatusCode;
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use super::{Error, Result};
+
+/// Each level of a document tree or of a nested list takes two to four of these. The bound protects the stack.
+pub(super) const MAX_DEPTH: usize = 400;
+/// Fields that the compact format never shows. `json` is a document's editor tree, which takes
+/// seventeen times its size once parsed.
+const NEVER_SHOWN: [&str; 4] = ["json", "stars", "notifications", "nulabAccount"];
+
+/// How much of an answer is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// Only what the compact format can show.
+    Shown,
+    Everything,
+}
+
+/// The text of a field, which Backlog may leave null or out.
+pub fn text<'a>(object: &'a Value, field: &str) -> &'a str {
+    object[field].as_str().unwrap_or_default()
+}
+
+/// The rows of a list, which Backlog may leave null or out.
+pub fn rows(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Parses a successful answer. Serde's message is dropped, since it quotes the body.
+pub(super) fn parse(body: &[u8], detail: Detail) -> Result<Value> {
+    expect_json(body)?;
+    let mut reader = serde_json::Deserializer::from_slice(body);
+    reader.disable_recursion_limit();
+    let parsed = Keep { detail, depth: 0 }.deserialize(&mut reader);
+    match parsed.and_then(|value| reader.end().map(|()| value)) {
+        Ok(value) => Ok(value),
+        // Skipping has no limit on depth, so JSON that can be skipped was only too deep.
+        Err(_) if serde_json::from_slice::<IgnoredAny>(body).is_ok() => Err(Error::TooDeep),
+        Err(_) => Err(Error::BadJson),
+    }
+}
+
+pub(super) fn parse_list(body: &[u8], detail: Detail) -> Result<Vec<Value>> {
+    match parse(body, detail)? {
+        Value::Array(rows) if rows.iter().all(Value::is_object) => Ok(rows),
+        _ => Err(Error::BadJson),
+    }
+}
+
+/// Maintenance pages and proxies answer with HTML, even under the status 200.
+pub(super) fn expect_json(body: &[u8]) -> Result<()> {
+    match body.trim_ascii_start().first() {
+        Some(b'{' | b'[') | None => Ok(()),
+        Some(_) => Err(Error::NotJson(StatusCode::OK)),
+    }
+}
+
+/// Builds a [`Value`] without the fields that `detail` leaves out.
+#[derive(Clone, Copy)]
+struct Keep {
+    detail: Detail,
+    depth: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for Keep {
+    type Value = Value;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> std::result::Result<Value, D::Error> {
+        if self.depth == MAX_DEPTH {
+            return Err(de::Error::custom("too deep"));
+        }
+        reader.deserialize_any(Self { depth: self.depth + 1, ..self })
+    }
+}
+
+macro_rules! keep_as_they_are {
+    ($($visit:ident: $kind:ty),*) => {$(
+        fn $visit<E>(self, value: $kind) -> std::result::Result<Value, E> {
+            Ok(value.into())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Keep {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    keep_as_they_are!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+
+    fn visit_unit<E>(self) -> std::result::Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> std::result::Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(self)? {
+            items.push(item);
+        }
+        Ok(items.into())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> std::result::Result<Value, A::Error> {
+        let mut fields = Map::new();
+        while let Some(name) = object.next_key::<String>()? {
+            if self.detail == Detail::Shown && NEVER_SHOWN.contains(&name.as_str()) {
+                object.next_value::<IgnoredAny>()?;
+            } else {
+                fields.insert(name, object.next_value_seed(self)?);
+            }
+        }
+        Ok(fields.into())
+    }
+}

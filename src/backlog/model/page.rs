@@ -1,0 +1,77 @@
+//! A wiki page or a document.
+
+use serde_json::Value;
+
+use super::File;
+use crate::backlog::{DocumentId, ProjectId, WikiId, text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PageId {
+    Document(DocumentId),
+    Wiki(WikiId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Page {
+    id: PageId,
+    raw: Value,
+}
+
+impl Page {
+    pub(in crate::backlog) fn document(raw: Value) -> Option<Self> {
+        Some(Self { id: PageId::Document(text(&raw, "id").parse().ok()?), raw })
+    }
+
+    pub(in crate::backlog) fn wiki(raw: Value) -> Option<Self> {
+        Some(Self { id: PageId::Wiki(WikiId::of(&raw["id"])?), raw })
+    }
+
+    pub fn id(&self) -> &PageId {
+        &self.id
+    }
+
+    pub fn project_id(&self) -> Option<ProjectId> {
+        ProjectId::of(&self.raw["projectId"])
+    }
+
+    pub fn title(&self) -> &str {
+        match self.id {
+            PageId::Document(_) => text(&self.raw, "title"),
+            PageId::Wiki(_) => text(&self.raw, "name"),
+        }
+    }
+
+    /// The name of the field that holds its text.
+    pub fn text_field(&self) -> &'static str {
+        match self.id {
+            PageId::Document(_) => "plain",
+            PageId::Wiki(_) => "content",
+        }
+    }
+
+    /// `None` where Backlog left the text out, as a wiki's list may.
+    pub fn text(&self) -> Option<&str> {
+        self.raw[self.text_field()].as_str()
+    }
+
+    /// A timestamp that sorts as text.
+    pub fn updated(&self) -> &str {
+        text(&self.raw, "updated")
+    }
+
+    pub fn attachments(&self) -> Vec<File> {
+        File::list(&self.raw["attachments"])
+    }
+
+    pub fn shared_files(&self) -> Vec<File> {
+        File::list(&self.raw["sharedFiles"])
+    }
+
+    pub fn raw(&self) -> &Value {
+        &self.raw
+    }
+
+    pub fn into_raw(self) -> Value {
+        self.raw
+    }
+}

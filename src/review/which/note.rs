@@ -1,0 +1,36 @@
+//! What the reader should know about how issues were matched.
+
+use crate::backlog::IssueKey;
+use crate::search::SearchNote;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MatchNote {
+    #[error("The pull request names no available issue.")]
+    NamesNoIssue,
+    #[error("{0} was written without its hyphen; check that it is meant.")]
+    WithoutHyphen(IssueKey),
+    #[error(
+        "Rows that it does not name are guesses from its words, and may all be wrong; get_issue reads one in full."
+    )]
+    RowsAreGuesses,
+    #[error("{key} could not be read: {cause}.")]
+    NotRead { key: IssueKey, cause: String },
+    #[error("No such issue is available: {}.", listed(.0))]
+    Unavailable(Vec<IssueKey>),
+    #[error("Also named, for get_issue: {}.", listed(.0))]
+    AlsoNamed(Vec<IssueKey>),
+    #[error("Named, but outside the other filters: {}.", listed(.0))]
+    OutsideFilters(Vec<IssueKey>),
+    #[error("The search by words failed: {cause}.")]
+    SearchFailed { cause: String },
+    #[error("No issue matches. Try other words, or the team's own language, which is often Japanese.")]
+    NothingMatches,
+    #[error(transparent)]
+    Search(SearchNote),
+}
+
+fn listed(keys: &[IssueKey]) -> String {
+    const MAX_LISTED: usize = 20;
+    let listed = keys.iter().take(MAX_LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ");
+    if keys.len() > MAX_LISTED { format!("{listed} and {} more", keys.len() - MAX_LISTED) } else { listed }
+}
