@@ -36,8 +36,14 @@ impl Kind {
 pub enum Unreadable {
     #[error("the workbook is damaged, protected by a password, or spread over too many cells")]
     Damaged,
-    #[error("the workbook unpacks to more than 16 MiB")]
+    #[error("it is protected by a password")]
+    Password,
+    #[error("it unpacks to more than {} MiB", budget::MAX_UNPACKED >> 20)]
     UnpacksTooLarge,
+    #[error("it holds more than can be read in the function's memory")]
+    TooMuchContent,
+    #[error("reading it took too long")]
+    TooSlow,
     #[error("it is not text")]
     NotText,
     #[error("it is no PNG, JPEG, GIF or WebP image")]
@@ -54,7 +60,10 @@ pub enum Extracted {
 pub fn read(name: &str, bytes: &[u8], budget: &mut Budget) -> Result<Extracted, Unreadable> {
     match (image_type(bytes), Kind::of(name)) {
         (Some(media_type), _) => Ok(Extracted::Image(media_type)),
-        (None, Kind::Workbook) => workbook::read(bytes, budget).map(Extracted::Workbook),
+        (None, Kind::Workbook) => {
+            let book = workbook::read(bytes, budget);
+            budget.check().and(book).map(Extracted::Workbook)
+        }
         (None, Kind::Text) => text(bytes).map(Extracted::Text).ok_or(Unreadable::NotText),
         (None, _) => Err(Unreadable::NotAnImage),
     }
