@@ -1,29 +1,42 @@
-//! An Excel workbook as one text table a sheet.
+//! An Excel workbook as one text table a sheet, with marks for what its looks mean.
+//!
+//! [`xlsx`] and [`xls`] each fill a [`Sheet`], and [`table`] writes it out.
 
-mod package;
+mod bytes;
+mod colour;
+mod fills;
+mod flow;
+mod geometry;
+mod grid;
+mod legend;
+mod number;
+mod shape;
+mod sheet;
+mod style;
+mod table;
+mod text;
+mod xls;
+mod xlsx;
 
-use std::collections::BTreeSet;
-use std::io::Cursor;
+use std::collections::{BTreeSet, HashSet};
 
-use calamine::{Data, Reader, Sheet, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
 use serde::Serialize;
 
+pub use self::legend::Legend;
+use self::sheet::Sheet;
 use super::{Budget, Unreadable};
 
-const MAX_CELLS: usize = 200_000;
-const MAX_TEXT: usize = 4 << 20;
-
-/// Stands around struck-out text, as in Markdown.
-const STRUCK: &str = "~~";
-/// A noncharacter, put before each run of text that does not take the cell's font.
-const OWN_FONT: &str = "\u{fdd0}";
+/// What the sheets may hold together, in bytes of text and a little more for each cell.
+const ROOM: usize = 8 << 20;
+const MAX_SHEETS: usize = 2_000;
 
 pub struct Workbook {
     pub sheets: Vec<Table>,
+    pub pictures: Vec<Picture>,
     pub omissions: Vec<Omission>,
 }
 
-/// A sheet as text.
+/// A sheet as text: a line for each row, for each row's shapes, and for each arrow.
 #[derive(Serialize)]
 pub struct Table {
     pub name: String,
@@ -32,157 +45,101 @@ pub struct Table {
     pub text: String,
 }
 
-/// What the text of a workbook leaves out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// A picture in an `.xlsx` file, still packed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    pub sheet: String,
+    /// Where its top left corner is, such as `B12`. The sheet's text has `[picture B12]` there.
+    pub cell: String,
+    /// The name of its entry in the archive.
+    pub entry: String,
+}
+
+/// What a reader must know about the text of a workbook.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Omission {
-    #[error("The workbook is too large to read whole, so its later cells are left out.")]
+    /// Nothing is left out: this says how to read the marks.
+    #[error("{0}")]
+    Legend(Legend),
+    #[error("The workbook is too large to read whole, so a sheet that ends in [cut] has more.")]
     LaterCells,
-    #[error(
-        "The sheet (shapes) holds the text of the workbook's shapes and text boxes, without their layout."
-    )]
-    ShapeLayout,
     #[error("The workbook's pictures are not shown.")]
     Pictures,
+    #[error("The workbook's charts are not shown.")]
+    Charts,
+    #[error("Files embedded in the workbook are not read.")]
+    EmbeddedFiles,
+    #[error("Colours and strike-outs that come from conditional formatting are not marked.")]
+    ConditionalFormats,
+    #[error("The state of some form controls, such as list boxes, is not read.")]
+    Controls,
+    #[error("Some arrows are left out, because it is unclear what they join.")]
+    LooseArrows,
+    #[error("Some of the workbook's comments, shapes or form controls are damaged, and left out.")]
+    DamagedParts,
     #[error(
-        "Of an .xls file only the cells' values are read: struck-out text looks current, and shapes are left out."
+        "Of an Excel 95 file only the cells' values are read: struck-out text looks current, and shapes are left out."
     )]
     XlsStyles,
+    #[error("Of an .xls file, ActiveX controls and embedded files are not read.")]
+    XlsObjects,
 }
 
 pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Workbook, Unreadable> {
-    let mut tables = Tables {
-        sheets: Vec::new(),
-        cells: Vec::new(),
-        cells_left: MAX_CELLS,
-        text_left: MAX_TEXT,
-        cut: false,
+    let mut book = Book {
+        budget,
+        tables: Vec::new(),
+        pictures: Vec::new(),
+        omissions: BTreeSet::new(),
+        legend: Legend::default(),
+        long_notes: HashSet::new(),
+        room: ROOM,
     };
-    let mut omissions = if bytes.starts_with(b"PK") {
-        read_xlsx(bytes, budget, &mut tables)
-    } else {
-        read_xls(bytes, &mut tables)
-    }?;
-    omissions.extend(tables.cut.then_some(Omission::LaterCells));
-    Ok(Workbook { sheets: tables.sheets, omissions })
-}
-
-fn read_xlsx(bytes: &[u8], budget: &mut Budget, tables: &mut Tables) -> Result<Vec<Omission>, Unreadable> {
-    let package = package::open(bytes, budget)?;
-    let mut book = Xlsx::new(Cursor::new(package.archive)).map_err(|_| Unreadable::Damaged)?;
-    for sheet in book.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
-    {
-        // Cell by cell, because a range would allocate every empty cell between two far ones.
-        let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(|_| Unreadable::Damaged)?;
-        while let Some((cell, style)) =
-            cells.next_cell_with_style_id().map_err(|_| Unreadable::Damaged)?.filter(|_| !tables.cut)
-        {
-            let (row, column) = cell.get_position();
-            tables.add(
-                row as usize,
-                column as usize,
-                &styled(&cell.get_value().clone().into(), cells.styles().get(style)),
-            );
-        }
-        tables.end_sheet(&sheet);
+    if bytes.starts_with(b"PK") { xlsx::read(bytes, &mut book) } else { xls::read(bytes, &mut book) }?;
+    if book.legend != Legend::default() {
+        book.omissions.insert(Omission::Legend(book.legend));
     }
-    let mut omissions = Vec::new();
-    if !package.shapes.is_empty() {
-        tables.sheets.push(Table { name: "(shapes)".into(), hidden: false, text: package.shapes });
-        omissions.push(Omission::ShapeLayout);
-    }
-    omissions.extend(package.has_pictures.then_some(Omission::Pictures));
-    Ok(omissions)
+    Ok(Workbook { sheets: book.tables, pictures: book.pictures, omissions: Vec::from_iter(book.omissions) })
 }
 
-fn read_xls(bytes: &[u8], tables: &mut Tables) -> Result<Vec<Omission>, Unreadable> {
-    let mut options = XlsOptions::default();
-    options.max_cells = 2 * MAX_CELLS;
-    let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(|_| Unreadable::Damaged)?;
-    for sheet in book.sheets_metadata().to_vec() {
-        let range = book.worksheet_range(&sheet.name).map_err(|_| Unreadable::Damaged)?;
-        range.used_cells().for_each(|(row, column, value)| tables.add(row, column, &shown(value)));
-        tables.end_sheet(&sheet);
-    }
-    Ok(vec![Omission::XlsStyles])
+/// A workbook while it is read. Only one sheet's cells are in memory at a time.
+struct Book<'a> {
+    budget: &'a Budget,
+    tables: Vec<Table>,
+    pictures: Vec<Picture>,
+    omissions: BTreeSet<Omission>,
+    legend: Legend,
+    long_notes: HashSet<String>,
+    room: usize,
 }
 
-struct Tables {
-    sheets: Vec<Table>,
-    cells: Vec<(usize, usize, String)>,
-    cells_left: usize,
-    text_left: usize,
-    cut: bool,
+/// A sheet's entry in the workbook's list.
+struct Tab {
+    name: String,
+    hidden: bool,
 }
 
-impl Tables {
-    fn add(&mut self, row: usize, column: usize, text: &str) {
-        let text = text.trim().replace('|', "\\|").replace("\r\n", "\n").replace('\n', "<br>");
-        if text.is_empty() || self.cut {
-            return;
+impl Book<'_> {
+    /// A sheet of test data must leave some room for the specification that comes after it.
+    fn start_sheet(&self, sheet_count: usize) -> Result<Sheet, Unreadable> {
+        if sheet_count > MAX_SHEETS {
+            return Err(Unreadable::TooMuchContent);
         }
-        self.cut = self.cells_left == 0 || text.len() > self.text_left;
-        if !self.cut {
-            self.cells_left -= 1;
-            self.text_left -= text.len();
-            self.cells.push((row, column, text));
-        }
+        let is_last = self.tables.len() + 1 >= sheet_count;
+        Ok(Sheet::with_room(if is_last { self.room } else { self.room / 4 * 3 }))
     }
 
-    /// Empty rows and columns are left out: a specification drawn on a fine grid is mostly those.
-    fn end_sheet(&mut self, sheet: &Sheet) {
-        let mut cells = std::mem::take(&mut self.cells);
-        cells.sort_by_key(|cell| (cell.0, cell.1));
-        let columns = Vec::from_iter(cells.iter().map(|cell| cell.1).collect::<BTreeSet<_>>());
-        let mut text = String::new();
-        for row in cells.chunk_by(|a, b| a.0 == b.0) {
-            if text.len() > MAX_TEXT {
-                self.cut = true;
-                break;
-            }
-            let mut position = 0;
-            for (_, column, value) in row {
-                let place = columns.partition_point(|other| other < column);
-                text.extend(std::iter::repeat_n('|', place - position));
-                text.push_str(value);
-                position = place;
-            }
-            text.push('\n');
+    fn end_sheet(&mut self, tab: Tab, mut sheet: Sheet) -> Result<(), Unreadable> {
+        table::shorten_repeated_notes(&mut sheet, &mut self.long_notes);
+        let text = table::write(&mut sheet, self.budget)?;
+        self.room = self.room.saturating_sub(sheet.room_used().max(text.len()));
+        self.legend.merge(sheet.legend);
+        self.omissions.append(&mut sheet.omissions);
+        for picture in sheet.pictures {
+            let cell = picture.at.to_string();
+            self.pictures.push(Picture { sheet: tab.name.clone(), cell, entry: picture.entry });
         }
-        self.text_left = self.text_left.saturating_sub(
-            text.len() - cells.iter().map(|cell| cell.2.len()).sum::<usize>().min(text.len()),
-        );
-        let hidden = sheet.visible != SheetVisible::Visible;
-        self.sheets.push(Table { name: sheet.name.clone(), hidden, text });
-    }
-}
-
-/// A specification strikes out what no longer holds, so that must show.
-fn styled(value: &Data, style: Option<&Style>) -> String {
-    let format = style.and_then(|style| style.number_format.as_ref());
-    let text = match value {
-        Data::Float(number) if format.is_some_and(|format| format.format_code.ends_with("0%")) => {
-            format!("{}%", shown(&Data::Float(number * 100.0)))
-        }
-        _ => shown(value),
-    };
-    let is_struck = style.and_then(|style| style.font.as_ref()).is_some_and(|font| font.strikethrough);
-    let (head, runs) = text.split_once(OWN_FONT).unwrap_or((&text, ""));
-    let mark = if is_struck && !head.trim().is_empty() { STRUCK } else { "" };
-    format!("{mark}{head}{mark}{}", runs.replace(OWN_FONT, ""))
-}
-
-/// Excel stores a date as a count of days, and shows a number to 15 digits.
-fn shown(value: &Data) -> String {
-    match value {
-        Data::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
-            let seconds = (time.as_f64() * 86_400.0).round() as i64;
-            format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
-        }
-        Data::DateTime(time) => match time.as_datetime() {
-            Some(time) => time.format("%F %T").to_string().trim_end_matches(" 00:00:00").to_owned(),
-            None => value.to_string(),
-        },
-        Data::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
-        _ => value.to_string(),
+        self.tables.push(Table { name: tab.name, hidden: tab.hidden, text });
+        Ok(())
     }
 }

@@ -1,0 +1,114 @@
+//! A sheet's shapes as lines of text: `A -> B : label` for each arrow, and `[shape] text` for the rest.
+
+mod ends;
+mod labels;
+mod names;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use self::ends::{Ends, Node};
+use self::names::Names;
+use super::Omission;
+use super::legend::Mark;
+use super::shape::{Form, Line, Shape};
+use super::sheet::Sheet;
+use crate::files::{Budget, Unreadable};
+
+/// A line of text, which goes under the cells of its row.
+pub(super) struct Drawn {
+    pub row: u32,
+    pub text: String,
+}
+
+struct Arrow<'a> {
+    line: &'a Line,
+    from: Node,
+    to: Node,
+    sign: &'static str,
+    labels: Vec<&'a str>,
+}
+
+/// In the order of their rows.
+pub(super) fn describe(sheet: &mut Sheet, budget: &Budget) -> Result<Vec<Drawn>, Unreadable> {
+    let Found { mut arrows, has_loose_arrows } = find_arrows(sheet, budget)?;
+    let names = Names::new(sheet, arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]), budget)?;
+    let mut told = names.shapes_told.clone();
+    let shapes = &sheet.shapes;
+    labels::attach(shapes, &mut arrows, &mut told, budget)?;
+
+    let mut untold: Vec<&Shape> = Vec::new();
+    for (index, shape) in shapes.iter().enumerate() {
+        let is_on_its_arrow =
+            shape.line().is_some_and(|line| arrows.iter().any(|arrow| std::ptr::eq(arrow.line, line)));
+        if !shape.text.is_empty() && !told.contains(&index) && !is_on_its_arrow {
+            untold.push(shape);
+        }
+    }
+    untold.sort_by(|a, b| a.position().x.total_cmp(&b.position().x));
+    let mut by_row: BTreeMap<u32, Vec<&Shape>> = BTreeMap::new();
+    for shape in untold {
+        by_row.entry(sheet.grid.cell_at(shape.position()).row).or_default().push(shape);
+    }
+
+    let mut legend = sheet.legend;
+    let mut lines = Vec::new();
+    for (row, shapes) in by_row {
+        let mut text = Vec::from_iter(shapes.iter().map(|shape| shape.text.as_str())).join("|");
+        if shapes.iter().any(|shape| !matches!(shape.form, Form::Picture)) {
+            legend.add(Mark::Shape);
+            text.insert_str(0, "[shape] ");
+        }
+        lines.push(Drawn { row, text });
+    }
+    // The arrows that leave one shape stay together.
+    arrows.sort_by_key(|arrow| (arrow.from.cell(sheet), arrow.to.cell(sheet)));
+    let mut written = BTreeSet::new();
+    for arrow in &arrows {
+        let mut text = format!("{} {} {}", names.of(arrow.from), arrow.sign, names.of(arrow.to));
+        if !arrow.labels.is_empty() {
+            text.extend([" : ", &arrow.labels.join(", ")]);
+        }
+        if written.insert(text.clone()) {
+            legend.add(Mark::Arrow);
+            lines.push(Drawn { row: arrow.from.cell(sheet).row, text });
+        }
+    }
+    lines.sort_by_key(|line| line.row);
+    sheet.legend = legend;
+    if has_loose_arrows {
+        sheet.omissions.insert(Omission::LooseArrows);
+    }
+    Ok(lines)
+}
+
+struct Found<'a> {
+    arrows: Vec<Arrow<'a>>,
+    has_loose_arrows: bool,
+}
+
+fn find_arrows<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Found<'a>, Unreadable> {
+    let ends = Ends::new(sheet);
+    let mut found = Found { arrows: Vec::new(), has_loose_arrows: false };
+    for shape in &sheet.shapes {
+        let Some(line) = shape.line() else { continue };
+        budget.check_time()?;
+        let (tail, head, sign) = match (line.start.has_arrowhead, line.end.has_arrowhead) {
+            (false, true) => (line.start, line.end, "->"),
+            (true, false) => (line.end, line.start, "->"),
+            (true, true) => (line.start, line.end, "<->"),
+            // Any other plain line is a rule, a bracket or a leg of some arrow.
+            _ if line.start.glued_to.is_some() && line.end.glued_to.is_some() => (line.start, line.end, "--"),
+            _ => continue,
+        };
+        match (ends.source(line, tail), ends.target(line, head)) {
+            (Node::Nothing(_), other) | (other, Node::Nothing(_)) if !other.is_definite(sheet) => {
+                found.has_loose_arrows |= line.has_arrowhead();
+            }
+            (from, to) => {
+                let labels = if shape.text.is_empty() { Vec::new() } else { vec![shape.text.as_str()] };
+                found.arrows.push(Arrow { line, from, to, sign, labels });
+            }
+        }
+    }
+    Ok(found)
+}

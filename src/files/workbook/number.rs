@@ -1,0 +1,236 @@
+//! A number as Excel shows it, except that dates are ISO. `ssfmt` does the digits.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use chrono::{NaiveDate, TimeDelta};
+use ssfmt::FormatOptions;
+use ssfmt::ast::FormatPart;
+
+/// Excel's own limit.
+const MAX_CODE_CHARS: usize = 255;
+const MAX_CODES: usize = 5_000;
+const SECONDS_A_DAY: f64 = 86_400.0;
+/// 10000-01-01, where Excel's calendar ends.
+const END_OF_DAYS: f64 = 2_958_466.0;
+
+/// The day that a workbook counts from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Epoch {
+    #[default]
+    Year1900,
+    Year1904,
+}
+
+/// A workbook's formats by their ids.
+#[derive(Default)]
+pub(super) struct NumberFormats {
+    epoch: Epoch,
+    by_id: HashMap<u32, Rc<NumberFormat>>,
+}
+
+impl NumberFormats {
+    pub fn new(epoch: Epoch) -> Self {
+        Self { epoch, by_id: HashMap::new() }
+    }
+
+    pub fn define(&mut self, id: u32, code: &str) {
+        if self.by_id.len() < MAX_CODES {
+            self.by_id.insert(id, Rc::new(NumberFormat::parse(code, self.epoch)));
+        }
+    }
+
+    pub fn get(&mut self, id: u32) -> Rc<NumberFormat> {
+        if !self.by_id.contains_key(&id) {
+            self.define(id, built_in(id));
+        }
+        self.by_id.get(&id).cloned().unwrap_or_default()
+    }
+}
+
+/// A file does not spell these out. Those from 27 to 36 and from 50 to 58 are Japanese Excel's.
+fn built_in(id: u32) -> &'static str {
+    match id {
+        27..=31 | 34..=36 | 50..=58 => "yyyy-mm-dd",
+        32 => "h\"時\"mm\"分\"",
+        33 => "h\"時\"mm\"分\"ss\"秒\"",
+        5 | 6 | 41 | 42 => "#,##0",
+        7 | 8 | 43 | 44 => "#,##0.00",
+        // Japanese Excel shows these with a minus sign, where American Excel has brackets.
+        37 | 38 => "#,##0",
+        39 | 40 => "#,##0.00",
+        _ => ssfmt::format_code_from_id(id).unwrap_or("General"),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct NumberFormat {
+    kind: Kind,
+    epoch: Epoch,
+}
+
+#[derive(Default)]
+enum Kind {
+    #[default]
+    General,
+    Date,
+    /// `h:mm`, which starts again at 24 hours.
+    Clock(ssfmt::NumberFormat),
+    /// `[h]:mm`
+    Duration(ssfmt::NumberFormat),
+    Digits(ssfmt::NumberFormat),
+}
+
+impl NumberFormat {
+    pub fn parse(code: &str, epoch: Epoch) -> Self {
+        if code.chars().count() > MAX_CODE_CHARS {
+            return Self::default();
+        }
+        let Code { portable, letters, has_elapsed } = Code::scan(code);
+        let has_time = has_elapsed || letters.contains(['h', 's']);
+        let has_date = letters.contains(['y', 'd', 'e', 'g', 'r'])
+            || letters.contains("aaa")
+            || (letters.contains('m') && !has_time);
+        let kind = match ssfmt::NumberFormat::parse(&portable) {
+            _ if has_date && !has_elapsed => Kind::Date,
+            Ok(format) if has_elapsed => Kind::Duration(format),
+            Ok(format) if has_time => Kind::Clock(format),
+            Ok(format) => Kind::Digits(format),
+            Err(_) => Kind::General,
+        };
+        Self { kind, epoch }
+    }
+
+    /// A value that the format would hide, or cannot show, comes as a plain number.
+    pub fn number(&self, value: f64) -> String {
+        let is_in_calendar = value.abs() < END_OF_DAYS;
+        let shown = match &self.kind {
+            Kind::Date if is_in_calendar => self.date(value),
+            // Dates start in 1901, and whatever is smaller is a count of hours.
+            Kind::Clock(_) if is_in_calendar && value > 366.0 => self.date(value),
+            Kind::Clock(format) if is_in_calendar && value.abs() >= 1.0 => {
+                Some(format!("{} ({})", time(format, value), hours(value)))
+            }
+            Kind::Clock(format) | Kind::Duration(format) if is_in_calendar => Some(time(format, value)),
+            Kind::Digits(format) if value.abs() < 1e15 => digits(format, value),
+            _ => None,
+        };
+        shown.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| general(value))
+    }
+
+    /// What a format such as `@"様"` puts before and after a text.
+    pub fn around_text(&self) -> Option<(String, String)> {
+        let Kind::Digits(format) = &self.kind else { return None };
+        let parts = &format.sections().last()?.parts;
+        let at = parts.iter().position(|part| *part == FormatPart::TextPlaceholder)?;
+        let (before, after) = (literals(&parts[..at]), literals(&parts[at..]));
+        (!before.is_empty() || !after.is_empty()).then_some((before, after))
+    }
+
+    fn date(&self, days: f64) -> Option<String> {
+        let day_zero = match self.epoch {
+            _ if days < 0.0 => return None,
+            Epoch::Year1904 => NaiveDate::from_ymd_opt(1904, 1, 1),
+            Epoch::Year1900 if days < 1.0 => return Some(hours(days)),
+            // Excel counts a 29 February 1900, which never was.
+            Epoch::Year1900 if days < 61.0 => NaiveDate::from_ymd_opt(1899, 12, 31),
+            Epoch::Year1900 => NaiveDate::from_ymd_opt(1899, 12, 30),
+        };
+        let elapsed = TimeDelta::try_seconds((days * SECONDS_A_DAY).round() as i64)?;
+        let moment = day_zero?.and_hms_opt(0, 0, 0)?.checked_add_signed(elapsed)?;
+        Some(moment.to_string().trim_end_matches(" 00:00:00").to_owned())
+    }
+}
+
+/// Excel keeps 15 digits.
+fn general(value: f64) -> String {
+    let rounded = format!("{value:.14e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-15..1e21).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:E}")
+    }
+}
+
+fn hours(days: f64) -> String {
+    let seconds = (days.abs() * SECONDS_A_DAY).round() as u64;
+    let sign = if days < 0.0 { "-" } else { "" };
+    let text = format!("{sign}{}:{:02}", seconds / 3600, seconds / 60 % 60);
+    if seconds.is_multiple_of(60) { text } else { format!("{text}:{:02}", seconds % 60) }
+}
+
+/// `ssfmt` shows nothing for a negative time.
+fn time(format: &ssfmt::NumberFormat, days: f64) -> String {
+    let sign = if days < 0.0 { "-" } else { "" };
+    format!("{sign}{}", format.format(days.abs(), &FormatOptions::default()))
+}
+
+fn digits(format: &ssfmt::NumberFormat, value: f64) -> Option<String> {
+    // `ssfmt` cuts General to the eleven characters of a narrow column.
+    if let [section] = format.sections()
+        && !section.parts.iter().any(FormatPart::is_numeric_part)
+    {
+        let is_value =
+            |part: &FormatPart| matches!(part, FormatPart::GeneralNumber | FormatPart::TextPlaceholder);
+        return match section.parts.iter().position(is_value) {
+            Some(at) => {
+                Some(literals(&section.parts[..at]) + &general(value) + &literals(&section.parts[at..]))
+            }
+            None => Some(literals(&section.parts)),
+        };
+    }
+    format.try_format(value, &FormatOptions::default()).ok()
+}
+
+fn literals(parts: &[FormatPart]) -> String {
+    let texts = parts.iter().filter_map(|part| match part {
+        FormatPart::Literal(text) | FormatPart::EscapedLiteral(text) => Some(text.as_str()),
+        _ => None,
+    });
+    texts.collect()
+}
+
+/// A format code, taken apart far enough to tell its kind.
+struct Code {
+    /// Without what only Japanese Excel knows, such as `G/標準`, `[赤]` and `[DBNum3]`.
+    portable: String,
+    /// The letters that stand for parts of a date or time, in lower case.
+    letters: String,
+    has_elapsed: bool,
+}
+
+impl Code {
+    fn scan(code: &str) -> Self {
+        let code = code.replace("G/標準", "General");
+        let mut scanned = Self { portable: String::new(), letters: String::new(), has_elapsed: false };
+        let mut rest = code.as_str();
+        while let Some(first) = rest.chars().next() {
+            let through = |end: char| rest[1..].find(end).map_or(rest.len(), |at| at + 2);
+            let starts_with =
+                |word: &str| rest.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
+            let length = match first {
+                '"' => through('"'),
+                '[' => through(']'),
+                '\\' | '_' | '*' => rest.chars().take(2).map(char::len_utf8).sum(),
+                _ if starts_with("General") => "General".len(),
+                _ if starts_with("AM/PM") => "AM/PM".len(),
+                _ if starts_with("E+") || starts_with("E-") => 2,
+                _ => {
+                    scanned.letters.push(first.to_ascii_lowercase());
+                    first.len_utf8()
+                }
+            };
+            let token;
+            (token, rest) = rest.split_at(length);
+            if let Some(inside) = token.strip_prefix('[') {
+                let is_elapsed = inside.trim_end_matches(']').chars().all(|c| "hmsHMS".contains(c));
+                scanned.has_elapsed |= is_elapsed;
+                if !is_elapsed && !inside.starts_with(['<', '>', '=', '$']) {
+                    continue;
+                }
+            }
+            scanned.portable.push_str(token);
+        }
+        scanned
+    }
+}
