@@ -6,13 +6,15 @@ mod names;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::ends::{Ends, Node};
+use self::ends::{Ends, Node, Toward};
 use self::names::Names;
 use super::Omission;
 use super::legend::Mark;
 use super::shape::{Form, Line, Shape};
 use super::sheet::Sheet;
 use crate::files::{Budget, Unreadable};
+
+const MAX_ARROWS: usize = 2_000;
 
 /// A line of text, which goes under the cells of its row.
 pub(super) struct Drawn {
@@ -30,7 +32,7 @@ struct Arrow<'a> {
 
 /// In the order of their rows.
 pub(super) fn describe(sheet: &mut Sheet, budget: &Budget) -> Result<Vec<Drawn>, Unreadable> {
-    let Found { mut arrows, has_loose_arrows } = find_arrows(sheet, budget)?;
+    let Found { mut arrows, mut has_loose_arrows } = find_arrows(sheet, budget)?;
     let names = Names::new(sheet, arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]), budget)?;
     let mut told = names.shapes_told.clone();
     let shapes = &sheet.shapes;
@@ -62,11 +64,16 @@ pub(super) fn describe(sheet: &mut Sheet, budget: &Budget) -> Result<Vec<Drawn>,
     }
     // The arrows that leave one shape stay together.
     arrows.sort_by_key(|arrow| (arrow.from.cell(sheet), arrow.to.cell(sheet)));
-    let mut written = BTreeSet::new();
+    let (mut written, mut bytes) = (BTreeSet::new(), 0);
     for arrow in &arrows {
         let mut text = format!("{} {} {}", names.of(arrow.from), arrow.sign, names.of(arrow.to));
         if !arrow.labels.is_empty() {
             text.extend([" : ", &arrow.labels.join(", ")]);
+        }
+        bytes += text.len();
+        if bytes > sheet.room() {
+            has_loose_arrows = true;
+            break;
         }
         if written.insert(text.clone()) {
             legend.add(Mark::Arrow);
@@ -100,13 +107,22 @@ fn find_arrows<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Found<'a>, Unrea
             _ if line.start.glued_to.is_some() && line.end.glued_to.is_some() => (line.start, line.end, "--"),
             _ => continue,
         };
-        match (ends.source(line, tail), ends.target(line, head)) {
-            (Node::Nothing(_), other) | (other, Node::Nothing(_)) if !other.is_definite(sheet) => {
-                found.has_loose_arrows |= line.has_arrowhead();
-            }
-            (from, to) => {
-                let labels = if shape.text.is_empty() { Vec::new() } else { vec![shape.text.as_str()] };
-                found.arrows.push(Arrow { line, from, to, sign, labels });
+        let (sources, targets) =
+            (ends.follow(line, tail, Toward::Source), ends.follow(line, head, Toward::Target));
+        for from in sources.nodes.iter().copied() {
+            for to in targets.nodes.iter().copied() {
+                // The sample arrows in a diagram's key start or end in the open.
+                let is_unclear = match (from, to) {
+                    (Node::Nothing(_), other) => !(targets.is_direct && other.is_definite(sheet)),
+                    (other, Node::Nothing(_)) => !(sources.is_direct && other.is_definite(sheet)),
+                    _ => false,
+                };
+                if is_unclear || found.arrows.len() == MAX_ARROWS {
+                    found.has_loose_arrows |= line.has_arrowhead();
+                } else {
+                    let labels = if shape.text.is_empty() { Vec::new() } else { vec![shape.text.as_str()] };
+                    found.arrows.push(Arrow { line, from, to, sign, labels });
+                }
             }
         }
     }

@@ -54,6 +54,7 @@ fn built_in(id: u32) -> &'static str {
         27..=31 | 34..=36 | 50..=58 => "yyyy-mm-dd",
         32 => "h\"時\"mm\"分\"",
         33 => "h\"時\"mm\"分\"ss\"秒\"",
+        47 => "mm:ss.0",
         5 | 6 | 41 | 42 => "#,##0",
         7 | 8 | 43 | 44 => "#,##0.00",
         // Japanese Excel shows these with a minus sign, where American Excel has brackets.

@@ -126,6 +126,11 @@ impl Line {
         self.start.has_arrowhead || self.end.has_arrowhead
     }
 
+    /// Give or take a hand's error.
+    pub fn touches(&self, point: Point) -> bool {
+        self.closest_to(point).distance_to(point) <= 3.0
+    }
+
     /// The point on the line that is closest to the given one.
     pub fn closest_to(&self, point: Point) -> Point {
         let (mut from, mut best) = (self.start.point, self.start.point);

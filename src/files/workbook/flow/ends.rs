@@ -10,12 +10,11 @@ use crate::files::workbook::sheet::Sheet;
 /// How far from a shape an end may stop, in points.
 const REACH: f64 = 9.0;
 const BLOCK_ARROW_REACH: f64 = 36.0;
-/// How far from another line an end may stop.
-const JOINT_REACH: f64 = 3.0;
+
 /// Anything wider is a frame.
 const MAX_BOX_WIDTH: f64 = 300.0;
 /// How many lines one arrow may be pieced together from.
-const MAX_JOINTS: usize = 4;
+const MAX_LINES: usize = 10;
 /// Each loose end is tried against each merged area.
 const MAX_MERGES: usize = 5_000;
 
@@ -29,7 +28,7 @@ pub(super) enum Node {
 }
 
 impl Node {
-    /// Whether an arrow from here to nothing is worth telling. Those in a diagram's key only pass by things.
+    /// Whether it is more than something that a line may pass by, such as a frame or a label.
     pub fn is_definite(self, sheet: &Sheet) -> bool {
         match self {
             Self::Shape(index) => match &sheet.shapes[index] {
@@ -51,9 +50,15 @@ impl Node {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Toward {
+pub(super) enum Toward {
     Source,
     Target,
+}
+
+pub(super) struct Reached {
+    pub nodes: Vec<Node>,
+    /// Through no other line.
+    pub is_direct: bool,
 }
 
 pub(super) struct Ends<'a> {
@@ -67,34 +72,72 @@ impl<'a> Ends<'a> {
         Self { sheet, index_by_id: nodes.filter_map(|(index, shape)| Some((shape.id?, index))).collect() }
     }
 
-    pub fn source(&self, line: &'a Line, tail: End) -> Node {
-        self.follow(line, tail, Toward::Source)
-    }
-
-    pub fn target(&self, line: &'a Line, head: End) -> Node {
-        self.follow(line, head, Toward::Target)
-    }
-
-    /// An arrow that branches off another line has that line's source, and one that runs into it has its target.
-    fn follow(&self, line: &'a Line, first_end: End, toward: Toward) -> Node {
+    /// What the end leads to, through any lines that it meets. A bar that joins three boxes gives three.
+    ///
+    /// ```text
+    ///      A
+    ///      v          The two lower arrows start on a bar, and the upper one ends on it,
+    ///   -------       so the source of each is A.
+    ///   v     v
+    ///   B     C
+    /// ```
+    pub fn follow(&self, line: &'a Line, first_end: End, toward: Toward) -> Reached {
         let reach = if line.is_block_arrow { BLOCK_ARROW_REACH } else { REACH };
-        let (mut passed, mut end) = (vec![line], first_end);
-        while passed.len() <= MAX_JOINTS {
+        let (mut passed, mut ends) = (vec![line], vec![first_end]);
+        let (mut figures, mut dead_ends) = (Vec::new(), Vec::new());
+        while let Some(end) = ends.pop() {
             let glued = end.glued_to.and_then(|id| self.index_by_id.get(&id).copied());
-            if let Some(index) = glued.or_else(|| self.figure_at(end.point, reach)) {
-                return Node::Shape(index);
+            // A bar may well stop at the ring that someone drew around it.
+            let is_meant = |index: &usize| passed.len() == 1 || Node::Shape(*index).is_definite(self.sheet);
+            if let Some(index) = glued.or_else(|| self.figure_at(end.point, reach).filter(is_meant)) {
+                figures.push(Node::Shape(index));
+                continue;
             }
-            let Some(next) = self.line_at(end.point, &passed) else { break };
-            end = far_end(next, end.point, toward);
-            passed.push(next);
+            let met = self.other_lines(&passed).filter(|other| other.touches(end.point));
+            // Where several arrows leave one plain bar, it is the bar that leads on.
+            let Some(met) = met.min_by_key(|other| other.has_arrowhead()) else {
+                dead_ends.push(end.point);
+                continue;
+            };
+            passed.push(met);
+            ends.extend(ends_toward(met, toward));
+            if !met.has_arrowhead() {
+                for branch in Vec::from_iter(self.other_lines(&passed)) {
+                    let leads_away = |end: &End| !met.touches(end.point);
+                    let is_joined = met.touches(branch.start.point) || met.touches(branch.end.point);
+                    if is_joined && passed.len() < MAX_LINES {
+                        passed.push(branch);
+                        ends.extend(ends_toward(branch, toward).filter(leads_away));
+                    }
+                }
+            }
         }
-        let inside =
-            |shape: &Shape| matches!(shape.form, Form::Picture) && shape.bounds.distance_to(end.point) == 0.0;
-        let beside = |shape: &Shape| shape.is_label() && shape.bounds.distance_to(end.point) <= reach;
-        if let Some(index) = self.best(end.point, |shape| beside(shape) || inside(shape)) {
-            return Node::Shape(index);
+        let mut nodes = figures;
+        if nodes.is_empty() {
+            let found = dead_ends
+                .iter()
+                .map(|point| self.under(*point, reach))
+                .find(|node| !matches!(node, Node::Nothing(_)));
+            nodes.push(found.unwrap_or_else(|| self.under(first_end.point, reach)));
         }
-        self.cell_at(end.point).map_or(Node::Nothing(self.sheet.grid.cell_at(end.point)), Node::Cell)
+        Reached { nodes, is_direct: passed.len() == 1 }
+    }
+
+    fn other_lines(&self, passed: &[&Line]) -> impl Iterator<Item = &'a Line> {
+        let lines = self.sheet.shapes.iter().filter_map(Shape::line).filter(|_| passed.len() < MAX_LINES);
+        lines.filter(|line| !passed.iter().any(|other| std::ptr::eq(*other, *line)))
+    }
+
+    /// What is at an end that leads to no figure.
+    fn under(&self, point: Point, reach: f64) -> Node {
+        let is_there = |shape: &Shape| match shape.form {
+            Form::Picture => shape.bounds.distance_to(point) == 0.0,
+            _ => shape.is_label() && shape.bounds.distance_to(point) <= reach,
+        };
+        let shape = self.best(point, is_there).map(Node::Shape);
+        shape
+            .or_else(|| self.cell_at(point).map(Node::Cell))
+            .unwrap_or(Node::Nothing(self.sheet.grid.cell_at(point)))
     }
 
     /// A line that stops deep inside a frame is not about the frame.
@@ -110,15 +153,6 @@ impl<'a> Ends<'a> {
         let score = |shape: &Shape| shape.bounds.distance_to_edge(point) + shape.bounds.area().sqrt() / 25.0;
         let candidates = self.sheet.shapes.iter().enumerate().filter(|(_, shape)| is_candidate(shape));
         candidates.min_by(|a, b| score(a.1).total_cmp(&score(b.1))).map(|(index, _)| index)
-    }
-
-    fn line_at(&self, point: Point, passed: &[&Line]) -> Option<&'a Line> {
-        let near = self.sheet.shapes.iter().filter_map(Shape::line).filter(|line| {
-            line.closest_to(point).distance_to(point) <= JOINT_REACH
-                && !passed.iter().any(|other| std::ptr::eq(*other, *line))
-        });
-        // Where several arrows leave one plain trunk, the trunk leads on.
-        near.min_by_key(|line| line.has_arrowhead())
     }
 
     /// Boxes are often cells with borders, whose text may be in the top left of a merged area.
@@ -138,11 +172,10 @@ impl<'a> Ends<'a> {
     }
 }
 
-fn far_end(line: &Line, joint: Point, toward: Toward) -> End {
-    let goes_to_end = if line.start.has_arrowhead != line.end.has_arrowhead {
-        line.end.has_arrowhead == (toward == Toward::Target)
-    } else {
-        line.end.point.distance_to(joint) > line.start.point.distance_to(joint)
-    };
-    if goes_to_end { line.end } else { line.start }
+/// One end of an arrow, and both ends of any other line.
+fn ends_toward(line: &Line, toward: Toward) -> impl Iterator<Item = End> {
+    let is_one_way = line.start.has_arrowhead != line.end.has_arrowhead;
+    [line.start, line.end]
+        .into_iter()
+        .filter(move |end| !is_one_way || end.has_arrowhead == (toward == Toward::Target))
 }

@@ -47,10 +47,13 @@ impl Objects {
         match record.kind {
             DRAWING => record.drain_into(&mut self.drawing),
             OBJECT if sheet.take_room(SHAPE_ROOM / 4) => {
-                let (id, kind) = object(record.fields.clone()).unwrap_or((0, Kind::Unlisted));
+                let read = object(record.fields.clone());
+                // Even a damaged one keeps its place in the order.
+                let (id, kind) = read.unwrap_or((0, Kind::Unlisted));
                 self.index_by_id.insert(id, self.list.len());
                 self.list.push(Object { kind, text: String::new() });
                 self.add_rest_of_drawing(record);
+                read?;
             }
             TEXT => {
                 let (length, font_bytes) = (record.fields.skip(10)?.u16()?, record.fields.u16()?);
@@ -88,23 +91,28 @@ impl Objects {
 /// An object's id and kind. Its record is a list of smaller ones, of which the first has both.
 fn object(mut fields: Fields<'_>) -> Option<(u16, Kind)> {
     const PICTURE_FORMULA: u16 = 0x09;
+    /// LibreOffice has the state only here.
+    const TICK_BOX: u16 = 0x0A;
     const TICK_STATE: u16 = 0x12;
     const MADE_BY_EXCEL: u16 = 0x0100;
     let (kind, id, flags) = (fields.skip(4)?.u16()?, fields.u16()?, fields.u16()?);
     fields.skip(12)?;
-    let mut find = |wanted| loop {
-        let (kind, length) = (fields.u16()?, fields.u16()?);
-        let data = fields.take(length.into())?;
-        if kind == wanted {
-            return Some(Fields(data));
-        }
+    let find = |wanted| {
+        let mut fields = fields.clone();
+        let mut parts = std::iter::from_fn(|| {
+            let (kind, length) = (fields.u16()?, fields.u16()?);
+            Some((kind, Fields(fields.take(length.into())?)))
+        });
+        parts.find(|(kind, _)| *kind == wanted).map(|(_, data)| data)
     };
     let kind = match kind {
         0x05 | 0x19 => Kind::Unlisted,
         0x14 if flags & MADE_BY_EXCEL != 0 => Kind::Unlisted,
         0x08 if find(PICTURE_FORMULA).is_some() => Kind::Embedded,
         0x08 => Kind::Picture,
-        0x0B | 0x0C => Kind::TickBox(Tick::numbered(find(TICK_STATE)?.u16()?.into())),
+        0x0B | 0x0C => {
+            Kind::TickBox(Tick::numbered(find(TICK_STATE).or_else(|| find(TICK_BOX))?.u16()?.into()))
+        }
         0x10..=0x12 | 0x14 => Kind::OtherControl,
         _ => Kind::Shape,
     };
