@@ -1,9 +1,15 @@
-//! An issue's attachments.
+//! Attachments and shared files.
 
 use super::prelude::*;
-use crate::backlog::{Error, IssueRoute, Thing};
-use crate::files::Kind;
-use crate::present::Attachment;
+use crate::backlog::{
+    AllowedFile, DocumentId, Error, FileOwner, FolderPath, IdOrKey, IssueKey, Link, ProjectKey, RepoName,
+    SharedEntry, Thing, WikiId,
+};
+use crate::files::{self, Kind, Selection, Unreadable};
+use crate::tools::arguments::{Count, Words};
+
+/// A third more as base64, this still fits Lambda's response of 6 MB.
+const MAX_ENCODED_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -21,37 +27,207 @@ struct Download {
     max_bytes: Option<usize>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct WhichFile {
+    file_id: Option<Id>,
+    issue_key: Option<IssueKey>,
+    wiki_id: Option<WikiId>,
+    document_id: Option<DocumentId>,
+    project_key: Option<ProjectKey>,
+    repo_name: Option<RepoName>,
+    number: Option<Id>,
+    path: Option<Words>,
+    url: Option<Words>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Wanted {
+    part: Option<Words>,
+    keyword: Option<Line>,
+    encoding: Option<Line>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Folder {
+    project_key: ProjectKey,
+    path: Option<Words>,
+    offset: Option<usize>,
+}
+
 pub fn tools() -> Vec<Tool> {
-    vec![Tool::reads(
-        "get_issue_attachment",
-        "Reads an attachment that get_issue lists: an image as an image, text or CSV as text, Excel as a table for each sheet.",
-        get_issue_attachment,
-    )]
+    vec![
+        Tool::reads(
+            "get_file",
+            "Reads an Office, PDF, text, image, zip or draw.io file, by url or by fileId and its owner (projectKey and path if shared). part picks a sheet, heading, pages or zip entry.",
+            get_file,
+        ),
+        Tool::reads("get_shared_files", "Lists a folder of shared files.", get_shared_files),
+        Tool::reads(
+            "get_issue_attachment",
+            "Reads an attachment that get_issue lists, as get_file does, or as base64.",
+            get_issue_attachment,
+        ),
+    ]
+}
+
+async fn get_file(call: Call, In { which, args }: In<WhichFile, Wanted>) -> ToolResult {
+    let encoding = args.encoding.map(|name| name.0.parse()).transpose();
+    let wanted = Selection {
+        encoding: encoding.map_err(|error: files::UnknownEncoding| Failure::invalid(error.to_string()))?,
+        part: args.part.map(|part| part.0.trim().to_owned()),
+        keyword: args.keyword.map(|keyword| keyword.0),
+    };
+    read(&call, &which.find(&call).await?, wanted, files::MAX_BYTES).await
 }
 
 async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Download>) -> ToolResult {
-    let issue = which.find(&call).await?;
-    let listed = issue.attachments().into_iter().find(|file| file.id() == args.attachment_id);
-    let listed = listed.ok_or(Error::NotFound(Thing::Attachment))?;
-    let file = Attachment {
-        id: args.attachment_id.0.get(),
-        name: listed.name().to_owned(),
-        size: listed.size(),
-        url: call.present.url(&["view", &issue.key().to_string()]),
-    };
-    let as_bytes = args.format == Some(Format::Base64);
-    if Kind::of(&file.name) == Kind::Unreadable && !as_bytes {
-        return Ok(file.unread("only images, text and Excel workbooks can be read"));
+    let attached = which.find(&call).await?.attached_files();
+    let file = attached
+        .iter()
+        .find(|file| file.id() == args.attachment_id)
+        .ok_or(Error::NotFound(Thing::Attachment))?;
+    let max_bytes = args.max_bytes.unwrap_or(usize::MAX);
+    if args.format != Some(Format::Base64) {
+        return read(&call, file, Selection::default(), max_bytes.min(files::MAX_BYTES)).await;
     }
-    let limit = args.max_bytes.unwrap_or(usize::MAX).min(Attachment::MAX_BYTES);
-    let download = match file.size > limit as u64 {
-        true => Err(Error::TooLarge(limit)),
-        false => issue.handle().at(IssueRoute::Attachment(args.attachment_id)).download(limit).await,
-    };
-    match download {
-        Ok(bytes) if as_bytes => Ok(file.encoded(&bytes)),
-        Ok(bytes) => Ok(file.read(&bytes)),
-        Err(Error::TooLarge(_)) => Ok(file.unread(&format!("it is over the limit of {limit} bytes"))),
+    match file.download(max_bytes.min(MAX_ENCODED_BYTES)).await {
+        Ok(bytes) => Ok(call.present.encoded_file(file, &bytes)),
+        Err(Error::TooLarge(limit)) => Ok(call.present.unread_file(file, Unreadable::TooLarge(limit))),
         Err(error) => Err(error.into()),
+    }
+}
+
+async fn read(call: &Call, file: &AllowedFile, wanted: Selection, max_bytes: usize) -> ToolResult {
+    if Kind::of(file.name()) == Kind::Unreadable {
+        return Ok(call.present.unread_file(file, Unreadable::UnknownKind));
+    }
+    let extracted = match file.download(max_bytes).await {
+        Ok(bytes) => files::read_before(call.backlog.deadline(), file.name(), bytes, wanted).await,
+        Err(Error::TooLarge(limit)) => Err(Unreadable::TooLarge(limit)),
+        Err(error) => return Err(error.into()),
+    };
+    match extracted {
+        Ok(extracted) => Ok(call.present.file(file, extracted, call.max_tokens)),
+        Err(Unreadable::ReaderFailed) => Err(Failure::Panicked),
+        Err(reason) => Ok(call.present.unread_file(file, reason)),
+    }
+}
+
+async fn get_shared_files(call: Call, args: Folder) -> ToolResult {
+    let folder = folder_path(args.path.as_ref().map_or("", |path| &path.0))?;
+    let project = call.backlog.project(&IdOrKey::Key(args.project_key)).await?;
+    let paging = ByOffset { offset: args.offset, count: Some(Count(100)) };
+    let listing = project.shared_folder(&folder, &Params::of(&paging)).await?;
+    Ok(paging.reply(listing, |row| call.present.shared_file_row(row)))
+}
+
+fn folder_path(path: &str) -> Result<FolderPath, Failure> {
+    FolderPath::parse(path.trim())
+        .ok_or_else(|| Failure::invalid("a path is names between slashes, such as /設計/画面, without .."))
+}
+
+impl WhichFile {
+    async fn find(self, call: &Call) -> Result<AllowedFile, Failure> {
+        if let Some(url) = &self.url {
+            return self.at_url(call, &url.0).await;
+        }
+        match (self.owner()?, self.file_id) {
+            (FileOwner::Folder(project, path), None) if !path.names().is_empty() => {
+                at_path(call, project, &path, None).await
+            }
+            // The path may be the file's own.
+            (FileOwner::Folder(project, path), id @ Some(_))
+                if path.names().last().is_some_and(|name| name.contains('.')) =>
+            {
+                at_path(call, project, &path, id).await
+            }
+            (owner, id) => Ok(call.backlog.file(&owner, required(id)?).await?),
+        }
+    }
+
+    /// A model often adds the project to another owner, so that alone is no second one.
+    fn owner(&self) -> Result<FileOwner, Failure> {
+        let mut owners = Vec::new();
+        owners.extend(self.issue_key.clone().map(FileOwner::Issue));
+        owners.extend(self.wiki_id.map(FileOwner::Wiki));
+        owners.extend(self.document_id.clone().map(FileOwner::Document));
+        match (self.project_key.clone(), self.repo_name.clone(), self.number) {
+            (Some(project), Some(repo), Some(number)) => {
+                owners.push(FileOwner::PullRequest { project, repo, number })
+            }
+            (Some(project), None, None) if owners.is_empty() => {
+                owners.push(FileOwner::Folder(
+                    project,
+                    folder_path(self.path.as_ref().map_or("", |path| &path.0))?,
+                ));
+            }
+            _ => {}
+        }
+        let [owner] = owners.try_into().map_err(|_| {
+            Failure::invalid(
+                "give url, or fileId with one owner: issueKey; wikiId; documentId; projectKey, repoName and number for a pull request; or projectKey and path for a shared file",
+            )
+        })?;
+        Ok(owner)
+    }
+
+    async fn at_url(&self, call: &Call, url: &str) -> Result<AllowedFile, Failure> {
+        let link = Link::parse(url, call.backlog.space_url());
+        let (owner, id) = match link
+            .ok_or_else(|| Failure::invalid("url is not in this Backlog space, and no other site is read"))?
+        {
+            Link::SharedPath(project, names) => {
+                return at_path(call, project, &folder_path(&names.join("/"))?, self.file_id).await;
+            }
+            Link::SharedFile(id) => match self.owner() {
+                Ok(owner) => (owner, Some(id)),
+                Err(_) => return Ok(call.backlog.shared_file(id).await?),
+            },
+            Link::DocumentFile(document, id) => (FileOwner::Document(document), Some(id)),
+            Link::Issue { key, .. } => (FileOwner::Issue(key), self.file_id),
+            Link::Wiki(id) => (FileOwner::Wiki(id), self.file_id),
+            Link::Document(id) => (FileOwner::Document(id), self.file_id),
+            Link::PullRequest { project, repo, number, .. } => {
+                (FileOwner::PullRequest { project, repo, number }, self.file_id)
+            }
+            _ => match (self.owner(), self.file_id) {
+                (Ok(owner), id @ Some(_)) => (owner, id),
+                _ => {
+                    return Err(Failure::invalid(
+                        "url does not say whose file it is. Give fileId with its owner, such as issueKey",
+                    ));
+                }
+            },
+        };
+        Ok(call.backlog.file(&owner, required(id)?).await?)
+    }
+}
+
+fn required(id: Option<Id>) -> Result<Id, Failure> {
+    id.ok_or_else(|| {
+        Failure::invalid("give fileId, from the owner's attachments or sharedFiles, or from get_shared_files")
+    })
+}
+
+/// The shared file at `path`, or the one with `id` in the folder at `path`.
+async fn at_path(
+    call: &Call,
+    project: ProjectKey,
+    path: &FolderPath,
+    id: Option<Id>,
+) -> Result<AllowedFile, Failure> {
+    match (call.backlog.project(&IdOrKey::Key(project.clone())).await?.shared_entry(path).await?, id) {
+        (SharedEntry::File(file), id) if id.is_none_or(|id| id == file.id()) => Ok(*file),
+        (SharedEntry::File(_), _) => {
+            Err(Failure::invalid("fileId and the path name different files. Give one of them"))
+        }
+        (SharedEntry::Folder(folder), Some(id)) => {
+            Ok(call.backlog.file(&FileOwner::Folder(project, folder), id).await?)
+        }
+        (SharedEntry::Folder(_), None) => {
+            Err(Failure::invalid("that is a folder, which get_shared_files lists"))
+        }
     }
 }

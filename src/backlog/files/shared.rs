@@ -1,0 +1,147 @@
+//! A project's shared files. Backlog describes a file only in its folder's listing, never by its id.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use serde_json::Value;
+
+use super::{AllowedFile, FileOwner, Source};
+use crate::backlog::{Error, File, Id, Listing, Params, Project, ProjectId, Resource, Result, Thing, text};
+use crate::text::fold;
+
+/// Backlog's English reference allows no more.
+const PAGE_ROWS: usize = 100;
+/// Listings that may be read to find one file.
+const MAX_PAGES: usize = 30;
+
+/// The names from a project's top folder down. None of them can lead out of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FolderPath(Vec<String>);
+
+impl FolderPath {
+    /// `None` if a name is `..` or holds a control character, which a URL would drop.
+    pub fn parse(path: &str) -> Option<Self> {
+        let names: Vec<_> =
+            path.split(['/', '\\']).filter(|name| !["", "."].contains(&name.trim())).collect();
+        let is_safe = |name: &&str| name.trim() != ".." && !name.contains(char::is_control);
+        names.iter().all(is_safe).then(|| Self(names.into_iter().map(str::to_owned).collect()))
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.0
+    }
+
+    fn child(&self, name: &str) -> Option<Self> {
+        Self::parse(&format!("{self}{name}")).filter(|child| child != self)
+    }
+}
+
+/// As Backlog writes a file's `dir`: `/設計/画面/`.
+impl fmt::Display for FolderPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("/")?;
+        self.0.iter().try_for_each(|name| write!(f, "{name}/"))
+    }
+}
+
+/// What a path among the shared files leads to.
+pub enum SharedEntry {
+    File(Box<AllowedFile>),
+    Folder(FolderPath),
+}
+
+impl Project {
+    pub(super) fn shared_files(&self) -> Resource {
+        self.session.root("projects").below(self.id()).below("files")
+    }
+
+    /// One page of a folder's files and folders.
+    pub async fn shared_folder(&self, folder: &FolderPath, params: &Params) -> Result<Listing> {
+        let mut resource = self.shared_files().below("metadata");
+        for name in folder.names() {
+            resource = resource.below(name);
+        }
+        if folder.names().is_empty() {
+            resource = resource.below("");
+        }
+        let mut listing = resource.page(params).await?;
+        listing
+            .rows
+            .retain(|row| ProjectId::of(&row["projectId"]).is_none_or(|project| project == self.id()));
+        Ok(listing)
+    }
+
+    /// What `path` names. It may come from a link in running text, and so have prose after its last name.
+    pub async fn shared_entry(&self, path: &FolderPath) -> Result<SharedEntry> {
+        let Some((written, above)) = path.names().split_last() else {
+            return Ok(SharedEntry::Folder(path.clone()));
+        };
+        let folder = FolderPath(above.to_vec());
+        let mut candidates = Vec::new();
+        for page in 0..MAX_PAGES {
+            let listing = self.shared_folder(&folder, &nth_page(page)).await?;
+            candidates
+                .extend(listing.rows.into_iter().filter(|row| starts_with_name(written, text(row, "name"))));
+            if listing.received < PAGE_ROWS || candidates.iter().any(|row| text(row, "name") == written) {
+                break;
+            }
+        }
+        let best =
+            candidates.iter().max_by_key(|row| (text(row, "name") == written, text(row, "name").len()));
+        best.and_then(|row| self.entry(&folder, row)).ok_or(Error::NotFound(Thing::SharedFile))
+    }
+
+    fn entry(&self, folder: &FolderPath, row: &Value) -> Option<SharedEntry> {
+        if text(row, "type").starts_with("dir") {
+            return folder.child(text(row, "name")).map(SharedEntry::Folder);
+        }
+        let file = File::list(&Value::Array(vec![row.clone()])).pop()?;
+        let source = Source::At(self.shared_files().below(file.id()));
+        let owner = FileOwner::Folder(self.key().clone(), folder.clone());
+        Some(SharedEntry::File(Box::new(AllowedFile { file, owner, source })))
+    }
+}
+
+fn nth_page(page: usize) -> Params {
+    Params::default().with("offset", page * PAGE_ROWS).with("count", PAGE_ROWS)
+}
+
+/// `仕様.xlsxを参照` starts with the name `仕様.xlsx`, but not with `仕様.xls` or `仕様`.
+fn starts_with_name(written: &str, name: &str) -> bool {
+    let plain = |text| fold(text).to_ascii_lowercase();
+    plain(written).strip_prefix(&plain(name)).is_some_and(|rest| {
+        let runs_on =
+            rest.trim_start_matches(['.', '_', '-']).starts_with(|c: char| c.is_ascii_alphanumeric());
+        rest.is_empty() || (name.contains('.') && !runs_on)
+    })
+}
+
+/// Looks for an id in `start` and then in the folders below it, the nearest first.
+pub(super) async fn search(projects: &[Project], start: &FolderPath, id: Id) -> Result<AllowedFile> {
+    struct Step<'a> {
+        project: &'a Project,
+        folder: FolderPath,
+        page: usize,
+    }
+    let mut steps: VecDeque<_> =
+        projects.iter().map(|project| Step { project, folder: start.clone(), page: 0 }).collect();
+    for _ in 0..MAX_PAGES {
+        let Some(Step { project, folder, page }) = steps.pop_front() else { break };
+        let listing = match project.shared_folder(&folder, &nth_page(page)).await {
+            // One project's file sharing may be off.
+            Err(error) if error.is_absence() && projects.len() > 1 => continue,
+            listing => listing?,
+        };
+        for entry in listing.rows.iter().filter_map(|row| project.entry(&folder, row)) {
+            match entry {
+                SharedEntry::File(file) if file.id() == id => return Ok(*file),
+                SharedEntry::File(_) => {}
+                SharedEntry::Folder(folder) => steps.push_back(Step { project, folder, page: 0 }),
+            }
+        }
+        if listing.received >= PAGE_ROWS {
+            steps.push_front(Step { project, folder, page: page + 1 });
+        }
+    }
+    Err(if steps.is_empty() { Error::NotFound(Thing::SharedFile) } else { Error::TooManyFolders })
+}

@@ -1,0 +1,164 @@
+//! A file as something that a model can read.
+
+use base64::prelude::*;
+use serde_json::{Map, Value, json};
+
+use super::{Presenter, Reply, Shape};
+use crate::backlog::{AllowedFile, FileOwner};
+use crate::files::{Content, Extracted, Image, Omission, Part, PartKind, Unreadable, image_type};
+use crate::text::tokens::cost;
+
+/// What was read of a file.
+pub struct FileContent {
+    /// The fields that the file's entry gains.
+    pub fields: Map<String, Value>,
+    /// What they leave out, in sentences that hold nothing of the file's own text.
+    pub left_out: Option<String>,
+    images: Vec<Image>,
+    notes: Vec<String>,
+}
+
+impl FileContent {
+    /// Content that costs more than `max_tokens` will be cut, so it then comes with the names of all its parts.
+    pub fn new(extracted: Extracted, max_tokens: usize) -> Self {
+        let Extracted { content, entry, part_names, is_selection, pictures, omissions } = extracted;
+        let (legends, losses): (Vec<_>, Vec<_>) = omissions.iter().partition(|omission| omission.is_legend());
+        let mut fields = Map::new();
+        fields.extend(entry.map(|entry| ("entry".into(), entry.into())));
+        fields.extend(sentences(&legends).map(|legend| ("marks".into(), legend.into())));
+        let mut images = Vec::new();
+        match content {
+            Content::Text { text, encoding } => {
+                fields.insert("encoding".into(), encoding.into());
+                fields.insert("text".into(), text.into());
+            }
+            Content::Parts(kind, parts) => fields.extend([parts_field(kind, parts)]),
+            Content::Entries(entries) => {
+                let rows = entries.into_iter().map(|entry| json!({"name": entry.name, "size": entry.size}));
+                fields.insert("entries".into(), rows.collect());
+            }
+            Content::Images(shown) => images = shown,
+        }
+        if !pictures.is_empty() {
+            let places = pictures.into_iter().map(|picture| (picture.name, Value::from(picture.place)));
+            fields.insert("pictures".into(), places.collect());
+        }
+        if !part_names.is_empty() && (is_selection || cost(&fields) > max_tokens) {
+            fields.insert("parts".into(), part_names.into());
+        }
+        Self {
+            fields,
+            left_out: sentences(&losses),
+            images,
+            notes: omissions.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+fn sentences(omissions: &[&Omission]) -> Option<String> {
+    (!omissions.is_empty()).then(|| omissions.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+}
+
+fn parts_field(kind: PartKind, parts: Vec<Part>) -> (String, Value) {
+    let name = match kind {
+        // A section starts with its own heading, so sections read best as one text.
+        PartKind::Section => {
+            return ("text".into(), parts.into_iter().map(|part| part.text).collect::<String>().into());
+        }
+        PartKind::Sheet => "sheets",
+        PartKind::Slide => "slides",
+        PartKind::Page => "pages",
+        PartKind::Diagram => "diagrams",
+    };
+    let row = |part: Part| {
+        let mut row = json!({"name": part.name});
+        if part.hidden {
+            row["hidden"] = true.into();
+        }
+        row["text"] = part.text.into();
+        row
+    };
+    (name.into(), parts.into_iter().map(row).collect())
+}
+
+/// The arguments with which `get_file` reads this file.
+pub fn get_file_arguments(file: &AllowedFile) -> Value {
+    let mut arguments = match file.owner() {
+        FileOwner::Issue(key) => json!({"issueKey": key.to_string()}),
+        FileOwner::Wiki(id) => json!({"wikiId": id}),
+        FileOwner::Document(id) => json!({"documentId": id.to_string()}),
+        FileOwner::PullRequest { project, repo, number } => {
+            json!({"projectKey": project.as_str(), "repoName": repo.to_string(), "number": number})
+        }
+        FileOwner::Folder(project, folder) => {
+            json!({"projectKey": project.as_str(), "path": folder.to_string()})
+        }
+    };
+    arguments["fileId"] = json!(file.id());
+    arguments
+}
+
+impl Presenter {
+    /// A file with its content, as the whole of an answer.
+    pub fn file(&self, file: &AllowedFile, extracted: Extracted, max_tokens: usize) -> Reply {
+        // The file's name, its notes and a cursor also take room.
+        let content = FileContent::new(extracted, max_tokens * 3 / 4);
+        let mut body = self.file_entry(file);
+        if let Some(why) = content.left_out {
+            body.insert("unread".into(), json!([{"what": "some of this file", "why": why}]));
+        }
+        body.extend(content.fields);
+        let images =
+            content.images.iter().map(|image| (BASE64_STANDARD.encode(&image.bytes), image.media_type));
+        Reply::new(body).noting(content.notes).with_images(images.collect())
+    }
+
+    /// The name, size and link, and why there is no more.
+    pub fn unread_file(&self, file: &AllowedFile, reason: Unreadable) -> Reply {
+        let why = format!("The content is not shown: {reason}. A person can open it from the url.");
+        let mut body = self.file_entry(file);
+        body.insert("unread".into(), json!([{"what": "this file", "why": why}]));
+        Reply::new(body).noting([why])
+    }
+
+    /// The bytes themselves, in the shape that callers of Nulab's server expect.
+    pub fn encoded_file(&self, file: &AllowedFile, bytes: &[u8]) -> Reply {
+        let media_type = image_type(bytes).unwrap_or("application/octet-stream");
+        let content = BASE64_STANDARD.encode(bytes);
+        Reply::new(
+            json!({"filename": file.name(), "contentType": media_type, "size": bytes.len(), "content": content}),
+        )
+    }
+
+    /// A file or a folder in a listing of shared files.
+    pub fn shared_file_row(&self, mut row: Value) -> Value {
+        if let (true, Some(fields)) = (self.is_compact(), row.as_object_mut()) {
+            fields
+                .retain(|name, _| ["id", "type", "dir", "name", "size", "updated"].contains(&name.as_str()));
+        }
+        self.compact(Shape::Plain, row)
+    }
+
+    /// The page on which a person finds the file.
+    pub fn file_url(&self, file: &AllowedFile) -> String {
+        match file.owner() {
+            FileOwner::Issue(key) => self.url(&["view", &key.to_string()]),
+            FileOwner::Wiki(id) => self.url(&["alias", "wiki", &id.to_string()]),
+            FileOwner::Document(id) => self.url(&["alias", "document", &id.to_string()]),
+            FileOwner::PullRequest { project, repo, number } => {
+                self.url(&["git", project.as_str(), &repo.to_string(), "pullRequests", &number.to_string()])
+            }
+            FileOwner::Folder(..) => self.url(&["alias", "file", &file.id().to_string()]),
+        }
+    }
+
+    fn file_entry(&self, file: &AllowedFile) -> Map<String, Value> {
+        let fields = [
+            ("id", json!(file.id())),
+            ("name", file.name().into()),
+            ("size", file.size().into()),
+            ("url", self.file_url(file).into()),
+        ];
+        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+}
