@@ -12,6 +12,7 @@ mod result;
 #[path = "../../tests/suite/support/secrets_manager.rs"]
 mod secrets_manager;
 
+mod files;
 mod function;
 mod listen;
 mod process;
@@ -50,6 +51,16 @@ enum Benchmark {
     Speed(Bootstrap),
     /// Time and memory on huge issues and lists
     Sizes(Bootstrap),
+    /// How much of real files get_file reads, and its time and memory on the worst ones
+    Files {
+        /// Holds .docx, .pptx, .xlsx and .pdf files, at any depth
+        folder: PathBuf,
+        #[command(flatten)]
+        of: Bootstrap,
+        /// A Python that has python-docx, python-pptx and openpyxl
+        #[arg(long, default_value = "python3")]
+        python: PathBuf,
+    },
     /// Three times 20,000 mixed calls from 32 clients, while Backlog misbehaves
     Soak,
 }
@@ -68,6 +79,9 @@ async fn main() -> ExitCode {
         Benchmark::Retrieval { folder } => retrieval::run(&folder, &mut report).await,
         Benchmark::Speed(of) => speed::run(&of.bootstrap, &mut report).await,
         Benchmark::Sizes(of) => sizes::run(&of.bootstrap, &mut report).await,
+        Benchmark::Files { folder, of, python } => {
+            files::run(&folder, &python, &of.bootstrap, &mut report).await
+        }
         Benchmark::Soak => soak::run(&mut report).await,
     }
     report.exit_code()

@@ -42,6 +42,8 @@ pub enum Error {
     /// Over this many bytes.
     TooLarge(usize),
     AllowanceSpent,
+    /// A shared file was sought by its id alone.
+    TooManyFolders,
     MayHaveApplied(Box<Error>),
 }
 
@@ -54,6 +56,8 @@ pub enum Thing {
     Document,
     Watch,
     Attachment,
+    File,
+    SharedFile,
 }
 
 impl Thing {
@@ -66,6 +70,8 @@ impl Thing {
             Self::Document => ("document", "Check the id, or search with search_docs."),
             Self::Watch => ("watch", "get_watching_list_items shows the watches."),
             Self::Attachment => ("attachment", "get_issue lists an issue's attachments."),
+            Self::File => ("file", "Its owner lists it under attachments or sharedFiles."),
+            Self::SharedFile => ("shared file", "get_shared_files lists a folder."),
         }
     }
 }
@@ -140,7 +146,7 @@ impl Error {
             Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooDeep | Self::TooLarge(_) => {
                 Outcome::BadAnswer
             }
-            Self::AllowanceSpent => Outcome::RequestLimit,
+            Self::AllowanceSpent | Self::TooManyFolders => Outcome::RequestLimit,
             Self::MayHaveApplied(_) => Outcome::WriteUnknown,
         }
     }
@@ -172,6 +178,7 @@ impl Error {
             Self::BadJson => "Backlog's JSON was cut short or had an unexpected shape".into(),
             Self::TooDeep => format!("Backlog's JSON is nested more than {} levels deep", super::json::MAX_DEPTH),
             Self::TooLarge(limit) => format!("Backlog's answer is over the limit of {} and was not read", size(*limit)),
+            Self::TooManyFolders => "There are too many shared folders to find a file by its id alone".into(),
             Self::AllowanceSpent => "This call has used all the Backlog requests that it may make".into(),
             Self::MayHaveApplied(_) => {
                 "The outcome of this write is unknown: it may have been applied, and it was not retried".into()
@@ -196,6 +203,9 @@ impl Error {
             }
             Self::NotJson(status) => likely_source_of_html(*status),
             Self::BadJson => "Try again; if it repeats, look for a proxy in between.",
+            Self::TooManyFolders => {
+                "Give get_file its projectKey and path, or the issueKey or wikiId that links to it."
+            }
             Self::TooDeep => "A person can open it in Backlog.",
             Self::TooLarge(_) => "Ask for less, with a lower count or more filters.",
             Self::MayHaveApplied(_) => {

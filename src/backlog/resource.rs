@@ -115,7 +115,7 @@ impl Resource {
         Some(self.confined(parse_list(&account.cache.get(&self.path)?, account.detail).ok()?).rows)
     }
 
-    pub async fn download(&self, max_body: usize) -> Result<Bytes> {
+    pub(super) async fn download(&self, max_body: usize) -> Result<Bytes> {
         self.get_at_most(Params::NONE, max_body).await
     }
 

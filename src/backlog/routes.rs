@@ -90,7 +90,6 @@ routes! {
         Itself => [],
         Comments => ["comments"],
         Comment(id: Id) => ["comments", id],
-        Attachment(id: Id) => ["attachments", id],
         RelatedIssues => ["relatedIssues"],
         RelatedIssue(id: IssueId) => ["relatedIssues", id],
     }

@@ -8,7 +8,22 @@ use crate::text::tokens::{cost, prefix_within};
 /// A field up to this cost is never cut, and a larger one is dropped rather than cut below it.
 const SMALL: usize = 40;
 /// The fields that the thing is about. They are the last to be shortened.
-const MAIN_FIELDS: [&str; 6] = ["description", "comments", "content", "plain", "text", "sheets"];
+const MAIN_FIELDS: [&str; 14] = [
+    "description",
+    "comments",
+    "content",
+    "plain",
+    "text",
+    "sheets",
+    "slides",
+    "pages",
+    "diagrams",
+    "entries",
+    "parts",
+    "pictures",
+    "marks",
+    "unread",
+];
 
 /// A copy of `part`, which `start` selected, within about `budget`; and where to read on.
 pub(super) fn fit(part: &Value, start: &Cursor, budget: usize, every_row: bool) -> (Value, Vec<Cursor>) {

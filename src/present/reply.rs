@@ -1,4 +1,4 @@
-//! A tool's answer: JSON, a note about it, and perhaps an image.
+//! A tool's answer: JSON, a note about it, and perhaps images.
 
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ pub struct Reply {
     body: Value,
     notes: Vec<String>,
     next_page: Option<String>,
-    image: Option<(String, &'static str)>,
+    images: Vec<(String, &'static str)>,
     issues: Option<String>,
     every_row: bool,
 }
@@ -28,7 +28,7 @@ pub struct Rendered {
     pub json: String,
     pub note: Option<String>,
     /// Base64 and its media type.
-    pub image: Option<(String, &'static str)>,
+    pub images: Vec<(String, &'static str)>,
     pub issues: Option<String>,
 }
 
@@ -61,8 +61,8 @@ impl Reply {
         }
     }
 
-    pub(super) fn with_image(self, base64: String, media_type: &'static str) -> Self {
-        Self { image: Some((base64, media_type)), ..self }
+    pub(super) fn with_images(self, images: Vec<(String, &'static str)>) -> Self {
+        Self { images, ..self }
     }
 
     pub fn render(mut self, reading: &Reading<'_>) -> Result<Rendered, BadCursor> {
@@ -88,7 +88,7 @@ impl Reply {
                 return Ok(Rendered {
                     json,
                     note: Some(said).filter(|said| !said.is_empty()),
-                    image: self.image,
+                    images: self.images,
                     issues: self.issues,
                 });
             }

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::refusal::respond;
 use super::search::{admits, field_of, page};
-use super::{Content, Refusal, Seen, Space, shapes};
-use crate::backlog::rows;
+use super::{Content, Refusal, Seen, Space, files, shapes};
 
 /// The id of whatever is added.
 const NEW_ID: u64 = 9000;
@@ -21,6 +20,9 @@ fn ok(body: impl Serialize) -> Answer {
 
 pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
     let content = &space.content;
+    if let Some(answer) = files::answer(content, seen) {
+        return answer;
+    }
     let path: Vec<_> = seen.path.split('/').collect();
     match (seen.method.as_str(), &path[..]) {
         ("GET", ["space"]) => ok(shapes::space()),
@@ -31,18 +33,6 @@ pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
         }
         ("GET", ["documents", "tree"]) => {
             ok(shapes::document_tree(named_project(content, seen)?, content.list("documents")))
-        }
-        ("GET", ["issues", issue, "attachments", id]) => {
-            let listed = rows(&content.find("issues", issue)?["attachments"])
-                .iter()
-                .find(|file| file["id"].as_u64() == id.parse().ok());
-            Ok(Response::new(
-                listed
-                    .and_then(|file| content.files.get(&file["id"].as_u64()?))
-                    .ok_or_else(Refusal::missing)?
-                    .clone()
-                    .into(),
-            ))
         }
         ("GET", [list @ .., "count"]) => {
             ok(json!({"count": select(space, &content.locate(list)?.list, seen)?.len()}))

@@ -6,6 +6,7 @@
 mod api;
 mod content;
 mod fault;
+mod files;
 mod limits;
 mod refusal;
 mod routes;

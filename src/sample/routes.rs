@@ -15,7 +15,7 @@ const PROJECT_FIELDS: &str =
 const PULL_FILTERS: &str = "statusId[] assigneeId[] issueId[] createdUserId[]";
 const VERSION_FIELDS: &str = "!name description startDate releaseDueDate";
 
-/// A method and a path, in which `*` is any segment and `~` is a repository; then the parameters, `!` marking a required one.
+/// A method and a path, in which `*` is any segment, `**` all the rest and `~` is a repository; then the parameters, `!` marking a required one.
 const ROUTES: &[(&str, &[&str])] = &[
     ("GET space", &[]),
     ("GET space/activities", &["activityTypeId[]", BY_ID]),
@@ -44,12 +44,16 @@ const ROUTES: &[(&str, &[&str])] = &[
     ("PATCH projects/*/versions/*", &[VERSION_FIELDS, "archived"]),
     ("DELETE projects/*/versions/*", &[]),
     ("GET projects/*/git/repositories", &[]),
+    ("GET projects/*/files/metadata/**", &["offset count order"]),
+    ("GET projects/*/files/*", &[]),
     ("GET ~", &[]),
     ("GET ~/pullRequests", &[PULL_FILTERS, "offset count"]),
     ("GET ~/pullRequests/count", &[PULL_FILTERS]),
     ("POST ~/pullRequests", &["!summary !description !base !branch issueId assigneeId notifiedUserId[]"]),
     ("GET ~/pullRequests/*", &[]),
     ("PATCH ~/pullRequests/*", &["summary description issueId assigneeId notifiedUserId[] comment"]),
+    ("GET ~/pullRequests/*/attachments", &[]),
+    ("GET ~/pullRequests/*/attachments/*", &[]),
     ("GET ~/pullRequests/*/comments", &[BY_ID]),
     ("POST ~/pullRequests/*/comments", &["!content notifiedUserId[]"]),
     ("PATCH ~/pullRequests/*/comments/*", &["!content"]),
@@ -75,11 +79,13 @@ const ROUTES: &[(&str, &[&str])] = &[
     ("GET wikis/count", &["!projectIdOrKey"]),
     ("POST wikis", &["!projectId !name !content mailNotify"]),
     ("GET wikis/*", &[]),
+    ("GET wikis/*/attachments/*", &[]),
     ("PATCH wikis/*", &["name content mailNotify"]),
     ("GET documents", &["projectId[] keyword sort order !offset count"]),
     ("GET documents/tree", &["!projectIdOrKey"]),
     ("POST documents", &["!projectId title content emoji parentId addLast"]),
     ("GET documents/*", &[]),
+    ("GET documents/*/attachments/*", &[]),
     ("GET notifications", &[BY_ID]),
     ("GET notifications/count", &["alreadyRead resourceAlreadyRead"]),
     ("POST notifications/markAsRead", &[]),
@@ -90,8 +96,15 @@ pub(super) fn check(seen: &Seen) -> Result<(), Refusal> {
     let asked = format!("{} {}", seen.method, seen.path);
     let route = ROUTES.iter().find(|(pattern, _)| {
         let pattern = pattern.replace('~', "projects/*/git/repositories/*");
+        let asked = match pattern.ends_with("/**") {
+            true => asked.split('/').take(pattern.split('/').count()).collect::<Vec<_>>().join("/"),
+            false => asked.clone(),
+        };
         pattern.split('/').count() == asked.split('/').count()
-            && pattern.split('/').zip(asked.split('/')).all(|(step, sent)| step == "*" || step == sent)
+            && pattern
+                .split('/')
+                .zip(asked.split('/'))
+                .all(|(step, sent)| step.starts_with('*') || step == sent)
     });
     let (_, parameters) = route.ok_or_else(|| Refusal::new(400, 6, "Undefined resource."))?;
     let parameters: Vec<_> = parameters.iter().flat_map(|group| group.split(' ')).collect();

@@ -118,11 +118,14 @@ impl Server {
         };
         let report = Report { tool: Some(tool.name), usage: session.usage(), ..Report::default() };
         match result {
-            Ok(Rendered { json, note, image, issues }) => {
-                let image = image.map(|(base64, media_type)| ContentBlock::image(base64, media_type));
-                let content = [Some(ContentBlock::text(json)), note.map(ContentBlock::text), image];
-                let (mut result, fault) =
-                    (CallToolResult::success(content.into_iter().flatten().collect()), report.usage.fault);
+            Ok(Rendered { json, note, images, issues }) => {
+                let images =
+                    images.into_iter().map(|(base64, media_type)| ContentBlock::image(base64, media_type));
+                let content = [Some(ContentBlock::text(json)), note.map(ContentBlock::text)];
+                let (mut result, fault) = (
+                    CallToolResult::success(content.into_iter().flatten().chain(images).collect()),
+                    report.usage.fault,
+                );
                 result.meta =
                     fault.map(|fault| MetaObject(Map::from_iter([(FAULT.into(), fault.as_str().into())])));
                 (

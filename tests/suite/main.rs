@@ -8,6 +8,7 @@ mod context;
 mod documents;
 mod faults;
 mod fence;
+mod files;
 mod http;
 mod logs;
 mod names;

@@ -15,7 +15,7 @@ use super::Refusal;
 #[derive(Default)]
 pub struct Content {
     lists: HashMap<String, Vec<Value>>,
-    /// Attachments by id.
+    /// Attachments and shared files by id.
     pub files: HashMap<u64, Bytes>,
 }
 
@@ -38,6 +38,7 @@ impl Content {
         content.add("users/2/stars", [json!({"id": 1}), json!({"id": 2})]);
         moongift::add_to(&mut content, space_url);
         payroll::add_to(&mut content);
+        files::add_to(&mut content);
         content
     }
 

@@ -109,6 +109,19 @@ pub fn attachment(id: u64, name: &str, size: usize) -> Value {
     json!({"id": id, "name": name, "size": size, "createdUser": user(3), "created": day(3)})
 }
 
+/// `dir` is its folder, as in `/仕様/`.
+pub fn shared_file(project_id: u64, id: u64, dir: &str, name: &str, size: usize) -> Value {
+    authored(
+        json!({"id": id, "projectId": project_id, "type": "file", "dir": dir, "name": name, "size": size}),
+        3,
+        2,
+    )
+}
+
+pub fn shared_folder(project_id: u64, id: u64, dir: &str, name: &str) -> Value {
+    with(shared_file(project_id, id, dir, name, 0), json!({"type": "directory", "size": null}))
+}
+
 pub fn wiki(project: &Value, id: u64, name: &str, content: &str) -> Value {
     let page = json!({"id": id, "projectId": project["id"], "name": name, "content": content, "tags": [], "attachments": [], "sharedFiles": [], "stars": []});
     authored(page, 3, 2)
