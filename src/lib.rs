@@ -20,8 +20,39 @@ mod text;
 mod tools;
 
 /// For this package's own programs, tests and benchmarks. Any release may change it.
+///
+/// The fence is a type. A tool may do this:
+///
+/// ```
+/// # use backlog_mcp::internal::{Project, ProjectRoute, WriteCall};
+/// async fn tool(call: WriteCall, project: Project) {
+///     let _ = (project.id(), project.at(ProjectRoute::Itself).delete(&call.permit).await);
+/// }
+/// ```
+///
+/// It cannot name a path of its own, extend a route, turn a project into another, or write from a tool that reads:
+///
+/// ```compile_fail,E0308
+/// fn tool(project: backlog_mcp::internal::Project) { project.at("activities"); }
+/// ```
+///
+/// ```compile_fail,E0624
+/// # use backlog_mcp::internal::{Project, ProjectRoute};
+/// fn tool(project: Project) { project.at(ProjectRoute::Users).below("recentlyViewedIssues"); }
+/// ```
+///
+/// ```compile_fail,E0616
+/// # use backlog_mcp::internal::Project;
+/// fn tool(mut project: Project, other: Project) { project.id = other.id(); }
+/// ```
+///
+/// ```compile_fail,E0609
+/// # use backlog_mcp::internal::{Call, Project, ProjectRoute};
+/// async fn tool(call: Call, project: Project) { project.at(ProjectRoute::Itself).delete(&call.permit).await; }
+/// ```
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::backlog::{Project, ProjectRoute};
     pub use crate::cli::main as cli;
     pub use crate::config::{Access, Config, Env, Format};
     pub use crate::gateway::{Gateway, lambda};
@@ -32,7 +63,7 @@ pub mod internal {
     pub use crate::service::Service;
     pub use crate::text::tokens::estimate;
     pub use crate::text::{Candidate, Pool, Query};
-    pub use crate::tools::{Tool, all as all_tools};
+    pub use crate::tools::{Call, Tool, WriteCall, all as all_tools};
     pub mod logging {
         pub use crate::logging::{install, json, level};
     }

@@ -28,7 +28,15 @@ fn text(bytes: u64) -> String {
     LINE.repeat(bytes as usize / LINE.len())
 }
 
-fn cases() -> [Case; 5] {
+/// An editor tree, as an object. Fifty of 250 rows are 12 MiB.
+fn table(rows: u64) -> Value {
+    let paragraph = json!({"type": "paragraph", "content": [{"type": "text", "text": "値"}]});
+    let cell = json!({"type": "tableCell", "attrs": {"colspan": 1, "rowspan": 1, "colwidth": null}, "content": [paragraph]});
+    let row = json!({"type": "tableRow", "content": vec![cell; 7]});
+    json!({"type": "doc", "content": [{"type": "table", "content": vec![row; rows as usize]}]})
+}
+
+fn cases() -> [Case; 6] {
     let get_issue = |key: &str| ("get_issue", json!({"issueKey": key}));
     [
         Case {
@@ -76,6 +84,21 @@ fn cases() -> [Case; 5] {
             },
             call: ("get_issues", json!({"keyword": "sort"})),
         },
+        Case {
+            name: "Three searches of 50 documents with a 250-row table",
+            size: 250,
+            fill: |content, size| {
+                let document = |number: u64| {
+                    let word = ["invoice", "warehouse", "shipment"][number as usize % 3];
+                    shapes::with(
+                        shapes::document(&project(), &format!("{number:032x}"), word, LINE),
+                        json!({"json": table(size)}),
+                    )
+                };
+                content.add("documents", (0..150).map(document));
+            },
+            call: ("search_docs", json!({"keyword": "invoice warehouse shipment", "projectKey": "MOONGIFT"})),
+        },
     ]
 }
 
@@ -101,6 +124,6 @@ pub async fn run(bootstrap: &Path, report: &mut Report) {
         let figures =
             format!("{time:.0} ms, {memory:.0} MB; a quarter: {small_time:.0} ms, {small_memory:.0} MB");
         // Four times the size may take six times as long, for noise. The square would be sixteen.
-        report.goal(name, figures, "linear, within 128 MB", memory < 128.0 && time <= 6.0 * small_time);
+        report.goal(name, figures, "linear, within 100 MB", memory < 100.0 && time <= 6.0 * small_time);
     }
 }

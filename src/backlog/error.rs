@@ -27,6 +27,10 @@ pub enum Error {
     RateLimited {
         seconds: u64,
     },
+    /// A server error with `Retry-After`.
+    Unavailable {
+        seconds: u64,
+    },
     Key(SecretError),
     Unreachable {
         space: String,
@@ -113,7 +117,7 @@ impl Error {
     /// Whether the same read may succeed a moment later.
     pub(super) fn is_transient(&self) -> bool {
         match self {
-            Self::Unreachable { .. } | Self::Broken | Self::TimedOut => true,
+            Self::Unreachable { .. } | Self::Unavailable { .. } | Self::Broken | Self::TimedOut => true,
             Self::Refused { status, .. } => {
                 status.is_server_error() && self.implied_code() == Some(ErrorCode::Internal)
             }
@@ -127,6 +131,7 @@ impl Error {
         match self {
             Self::Refused { .. } => !self.is_transient(),
             Self::NotJson(status) => status.is_client_error(),
+            Self::Unavailable { .. } => false,
             Self::Broken | Self::TimedOut | Self::BadJson | Self::TooDeep | Self::TooLarge(_) => false,
             _ => true,
         }
@@ -138,7 +143,7 @@ impl Error {
             Self::NotFound(_) | Self::Refused { code: ErrorCode::NoResource, .. } => Outcome::NotFound,
             Self::Fenced => Outcome::NotOffered,
             Self::NoProjects => Outcome::NoProjects,
-            Self::Refused { .. } => Outcome::BacklogRefused,
+            Self::Refused { .. } | Self::Unavailable { .. } => Outcome::BacklogRefused,
             Self::RateLimited { .. } => Outcome::RateLimited,
             Self::Key(_) => Outcome::KeyUnreadable,
             Self::Unreachable { .. } | Self::NoSpace | Self::Broken => Outcome::BacklogUnreachable,
@@ -164,6 +169,7 @@ impl Error {
             }
             Self::Refused { code, status, .. } => code.or_implied_by(*status).meaning().cause.into(),
             Self::RateLimited { seconds } => format!("Backlog's rate limit is used up for {seconds} seconds"),
+            Self::Unavailable { seconds } => format!("Backlog is unavailable, and asks to wait {seconds} seconds"),
             Self::Key(error) => format!("The Backlog API key cannot be read: {error}"),
             Self::Unreachable { space, cause } => format!("Could not connect to {space} ({cause})"),
             Self::NoSpace => "Backlog knows no space at this address".into(),
@@ -207,11 +213,17 @@ impl Error {
                 "Give get_file its projectKey and path, or the issueKey or wikiId that links to it."
             }
             Self::TooDeep => "A person can open it in Backlog.",
-            Self::TooLarge(_) => "Ask for less, with a lower count or more filters.",
+            Self::TooLarge(_) => {
+                "A list takes a lower count, and get_wiki_pages a keyword. A ranked search always reads full pages, so in its place use get_issues with sort and a low count, or get_documents with a low count."
+            }
             Self::MayHaveApplied(_) => {
                 "Before sending it again, check by reading the item or its list with the matching get_ tool."
             }
-            Self::Fenced | Self::RateLimited { .. } | Self::Key(_) | Self::AllowanceSpent => return None,
+            Self::Fenced
+            | Self::RateLimited { .. }
+            | Self::Unavailable { .. }
+            | Self::Key(_)
+            | Self::AllowanceSpent => return None,
         })
     }
 }

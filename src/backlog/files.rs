@@ -25,6 +25,21 @@ pub enum FileOwner {
     Folder(ProjectKey, FolderPath),
 }
 
+impl From<IssueKey> for FileOwner {
+    fn from(key: IssueKey) -> Self {
+        Self::Issue(key)
+    }
+}
+
+impl From<PageId> for FileOwner {
+    fn from(id: PageId) -> Self {
+        match id {
+            PageId::Wiki(id) => Self::Wiki(id),
+            PageId::Document(id) => Self::Document(id),
+        }
+    }
+}
+
 /// A file inside the fence, with the way to its bytes.
 #[derive(Clone)]
 pub struct AllowedFile {
@@ -51,6 +66,16 @@ impl Deref for AllowedFile {
 impl AllowedFile {
     pub fn owner(&self) -> &FileOwner {
         &self.owner
+    }
+
+    /// The same file, downloaded within `session`'s time and allowance.
+    pub fn through(&self, session: &Session) -> Self {
+        let mut file = self.clone();
+        match &mut file.source {
+            Source::At(resource) => resource.session = session.clone(),
+            Source::Linked(own, _) => *own = session.clone(),
+        }
+        file
     }
 
     /// One request. A file that is listed as larger than `max_bytes` is refused without any.
@@ -117,10 +142,7 @@ impl<R> AllowedPage<R> {
     }
 
     fn as_owner(&self) -> FileOwner {
-        match self.id() {
-            PageId::Wiki(id) => FileOwner::Wiki(*id),
-            PageId::Document(id) => FileOwner::Document(id.clone()),
-        }
+        self.id().clone().into()
     }
 }
 

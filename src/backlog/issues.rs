@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 
+use http::StatusCode;
 use serde_json::Value;
 
 use super::confine::is_allowed;
@@ -42,13 +43,6 @@ impl AllowedIssue {
     pub fn into_issue(self) -> Issue {
         self.issue
     }
-
-    /// The same issue, with further requests counted against `session`'s allowance.
-    pub fn through(mut self, session: &Session) -> Self {
-        self.project.session = session.clone();
-        self.handle.owner.session = session.clone();
-        self
-    }
 }
 
 impl Handle<IssueRoute> {
@@ -73,15 +67,16 @@ impl Session {
     /// The issue with `childIssueSummary`, which saves searching for children that it lacks.
     pub async fn issue_with_child_count(&self, which: &IssueRef) -> Result<AllowedIssue> {
         let lacks_expand = &self.account().space.lacks_expand;
-        if !lacks_expand.load(Relaxed) {
-            match self.issue_with(which, &Params::default().with("expand[]", "childIssueSummary")).await {
-                Err(error) if error.code() == Some(ErrorCode::InvalidRequest) => {
-                    lacks_expand.store(true, Relaxed)
-                }
-                answer => return answer,
-            }
+        if lacks_expand.load(Relaxed) {
+            return self.issue(which).await;
         }
-        self.issue(which).await
+        match self.issue_with(which, &Params::default().with("expand[]", "childIssueSummary")).await {
+            // Only the plain request's success shows that it was `expand[]` that the space refused.
+            Err(error) if error.code() == Some(ErrorCode::InvalidRequest) => {
+                self.issue(which).await.inspect(|_| lacks_expand.store(true, Relaxed))
+            }
+            answer => answer,
+        }
     }
 
     /// The way to an issue whose own fields are not wanted. Without a fence it costs no request.
@@ -163,13 +158,41 @@ pub struct IssueSearch {
 impl IssueSearch {
     pub async fn page(&self, params: &Params) -> Result<Listing<Issue>> {
         let fence = self.session.fence();
-        let mut page = self.session.root("issues").page(&scoped(&self.projects, params)).await?;
+        let detail = self.session.account().detail;
+        let read = |session: &Session, params| session.root("issues").page_by_offset(params, detail);
+        let mut page = self.with_projects(params, read).await?;
         page.rows.retain(|row| fence.is_open() || is_allowed(fence, row) == Some(true));
         page.typed(Issue::parse)
     }
 
     pub async fn count(&self, params: &Params) -> Result<Value> {
-        self.session.root("issues").below("count").get(&scoped(&self.projects, params)).await
+        let read = |session: &Session, params| {
+            let count = session.root("issues").below("count");
+            async move { count.get(&params).await }
+        };
+        self.with_projects(params, read).await
+    }
+
+    /// Backlog documents `projectId[]` as optional, but a live space is reported to refuse a search without it.
+    async fn with_projects<T, F>(&self, params: &Params, read: impl Fn(&Session, Params) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        if !self.projects.is_empty() {
+            return read(&self.session, scoped(&self.projects, params)).await;
+        }
+        let (needs_ids, uncounted) =
+            (&self.session.account().space.needs_project_ids, self.session.uncounted());
+        if needs_ids.load(Relaxed) {
+            return read(&self.session, scoped(&uncounted.joined_project_ids().await?, params)).await;
+        }
+        match read(&self.session, params.clone()).await {
+            Err(Error::Refused { status: StatusCode::BAD_REQUEST, .. }) => {
+                let params = scoped(&uncounted.joined_project_ids().await?, params);
+                read(&uncounted, params).await.inspect(|_| needs_ids.store(true, Relaxed))
+            }
+            answer => answer,
+        }
     }
 
     pub fn covers(&self, project: ProjectId) -> bool {

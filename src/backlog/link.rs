@@ -131,8 +131,18 @@ impl PageName {
         &self.written
     }
 
+    /// What to search for: the name as written, and then, if prose may follow it, the shortest that it could be.
+    pub(super) fn keywords(&self) -> Vec<&str> {
+        const LONGEST_NAME: usize = 255;
+        let is_meant = self.matcher();
+        let mut starts =
+            self.written.char_indices().skip(2).take(LONGEST_NAME).map(|(end, _)| &self.written[..end]);
+        let whole = &self.written[..self.written.floor_char_boundary(3 * LONGEST_NAME)];
+        [whole].into_iter().chain(starts.find(|start| is_meant(start))).collect()
+    }
+
     /// The test of whether a page's name is the one meant.
-    pub fn matcher(&self) -> impl Fn(&str) -> bool {
+    pub(super) fn matcher(&self) -> impl Fn(&str) -> bool {
         let plain = |name: &str| fold(name).to_ascii_lowercase();
         let written = plain(&self.written);
         move |page| self.may_mean(&written, &plain(page))

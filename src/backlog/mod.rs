@@ -35,7 +35,7 @@ pub use issues::{AllowedIssue, IssueSearch};
 pub use json::{rows, text};
 pub use link::{Link, PageName};
 pub use model::*;
-pub use pages::{AllowedPage, WikiName};
+pub use pages::AllowedPage;
 pub use params::Params;
 pub use projects::Project;
 pub use rate::Class;

@@ -7,11 +7,14 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::issues::scoped;
-use super::json::{Detail, expect_json, parse, parse_list};
+use super::json::{Detail, expect_json, parse};
 use super::{
-    DocumentComment, DocumentId, DocumentRoute, Error, Handle, Listing, Page, Params, Project, Result,
-    Session, Thing, WikiId, WikiRoute, WritePermit,
+    DocumentComment, DocumentId, DocumentRoute, Error, Handle, Listing, Page, PageName, Params, Project,
+    Result, Session, Thing, WikiId, WikiRoute, WritePermit,
 };
+
+/// A wiki's list cannot be paged, and a common keyword may match most of its pages.
+const MAX_WIKI_LIST: usize = 48 << 20;
 
 /// A wiki page or a document inside the fence, with the way to what lies below it.
 pub struct AllowedPage<R> {
@@ -114,9 +117,9 @@ impl Session {
         projects: &[Project],
         params: &Params,
     ) -> Result<Listing<Page>> {
-        let (scope, list) = (self.scope(projects).await?, self.root("documents"));
-        let rows = parse_list(&list.get_bytes(&scoped(&scope, params)).await?, detail)?;
-        let mut listing = list.confined(rows).typed(Page::document)?;
+        let scope = self.scope(projects).await?;
+        let listing = self.root("documents").page_by_offset(scoped(&scope, params), detail).await?;
+        let mut listing = listing.typed(Page::document)?;
         listing
             .rows
             .retain(|page| scope.is_empty() || page.project_id().is_some_and(|id| scope.contains(&id)));
@@ -158,10 +161,24 @@ impl Project {
         if let Some(keyword) = keyword {
             params.push("keyword", keyword);
         }
-        let body = self.session.root("wikis").get_bytes(&params).await?;
+        let body = self.session.root("wikis").get_at_most(&params, MAX_WIKI_LIST).await?;
         expect_json(&body)?;
         let rows = serde_json::from_slice(&body).map_err(|_| Error::BadJson)?;
         Ok(WikiList { rows, detail: self.session.account().detail })
+    }
+
+    /// The page that a link names. Backlog has no look-up by name, and a whole list may carry every page's text.
+    pub async fn wiki_named(&self, name: &PageName) -> Result<WikiId> {
+        let is_meant = name.matcher();
+        for keyword in name.keywords() {
+            let pages = self.wiki_pages(Some(keyword)).await?.names()?;
+            if let Some(page) =
+                pages.into_iter().filter(|page| is_meant(&page.name)).max_by_key(|page| page.name.len())
+            {
+                return Ok(page.id);
+            }
+        }
+        Err(Error::NotFound(Thing::WikiPage))
     }
 
     pub async fn wiki_count(&self) -> Result<Value> {

@@ -3,6 +3,8 @@
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use chrono::DateTime;
+use http::header::RETRY_AFTER;
 use http::{HeaderMap, Method};
 use tokio::time::Instant;
 
@@ -64,7 +66,8 @@ impl Rates {
     }
 
     pub fn refuse(&self, class: Class, headers: &HeaderMap) -> Error {
-        let ends = reset(headers);
+        let asked = retry_after(headers).map(|seconds| Instant::now() + Duration::from_secs(seconds));
+        let ends = asked.unwrap_or_else(|| reset(headers));
         lock(&self.0)[class as usize] = Some(Window { scarce: true, refused: true, ends });
         wait_until(ends)
     }
@@ -78,10 +81,22 @@ fn number(headers: &HeaderMap, name: &str) -> Option<u64> {
     headers.get(name)?.to_str().ok()?.parse().ok()
 }
 
+/// The seconds from now until a time given in seconds since 1970.
+fn seconds_until(time: u64) -> u64 {
+    time.saturating_sub(SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs())
+}
+
+/// The seconds that `Retry-After` asks for, up to an hour. Backlog is reported not to send it, but a proxy may.
+pub(super) fn retry_after(headers: &HeaderMap) -> Option<u64> {
+    let date = || DateTime::parse_from_rfc2822(headers.get(RETRY_AFTER)?.to_str().ok()?).ok();
+    let seconds = number(headers, RETRY_AFTER.as_str())
+        .or_else(|| Some(seconds_until(date()?.timestamp().try_into().ok()?)))?;
+    Some(seconds.clamp(1, 3600))
+}
+
 /// A window lasts a minute. The bounds keep a wrong clock or header from blocking us for long.
 fn reset(headers: &HeaderMap) -> Instant {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-    let seconds = number(headers, "x-ratelimit-reset").map_or(60, |at| at.saturating_sub(now).clamp(1, 120));
+    let seconds = number(headers, "x-ratelimit-reset").map_or(60, |at| seconds_until(at).clamp(1, 120));
     Instant::now() + Duration::from_secs(seconds)
 }
 

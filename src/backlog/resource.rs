@@ -7,9 +7,10 @@ use bytes::Bytes;
 use http::Method;
 use serde_json::Value;
 
-use super::json::{parse, parse_list};
+use super::json::{Detail, parse, parse_list};
 use super::transport::Request;
 use super::{Error, Params, Result, Route, Session, WritePermit, confine};
+use crate::config::SpaceUrl;
 
 /// A thing that has passed the fence. Only its own routes, `R`, lead on from it.
 pub struct Handle<R> {
@@ -24,6 +25,15 @@ impl<R> Clone for Handle<R> {
 }
 
 impl<R: Route> Handle<R> {
+    /// The same thing, read within `session`'s time and allowance.
+    pub fn through(&self, session: &Session) -> Self {
+        Resource { session: session.clone(), path: self.owner.path.clone() }.into_handle()
+    }
+
+    pub fn space_url(&self) -> &SpaceUrl {
+        self.owner.session.space_url()
+    }
+
     pub fn at(&self, route: R) -> Resource {
         let mut resource = self.owner.clone();
         resource.path.extend(route.segments());
@@ -88,6 +98,32 @@ impl Resource {
         Ok(self.confined(parse_list(&self.get_bytes(params).await?, self.session.account().detail)?))
     }
 
+    /// A page of a list that takes `offset` and `count`. One that is over the size limit is read again in quarters.
+    pub(super) async fn page_by_offset(mut self, params: Params, detail: Detail) -> Result<Listing> {
+        let number = |name, default: usize| {
+            params.values(name).find_map(|value| value.parse().ok()).unwrap_or(default)
+        };
+        let (start, count) = (number("offset", 0), number("count", 20));
+        match self.get_bytes(&params).await {
+            Err(Error::TooLarge(_)) if count > 1 => self.session = self.session.uncounted(),
+            body => return Ok(self.confined(parse_list(&body?, detail)?)),
+        }
+        let mut filters = Params::default();
+        for (name, value) in params.pairs().iter().filter(|(name, _)| name != "offset" && name != "count") {
+            filters.push(name, value);
+        }
+        let mut rows = Vec::new();
+        for read in (0..count).step_by(count.div_ceil(4)) {
+            let wanted = count.div_ceil(4).min(count - read);
+            let quarter = filters.clone().with("offset", start + read).with("count", wanted);
+            rows.extend(parse_list(&self.get_bytes(&quarter).await?, detail)?);
+            if rows.len() < read + wanted {
+                break;
+            }
+        }
+        Ok(self.confined(rows))
+    }
+
     pub async fn list(&self, params: &Params) -> Result<Vec<Value>> {
         Ok(self.page(params).await?.rows)
     }
@@ -140,7 +176,7 @@ impl Resource {
         self.session.read(&Request { max_body, ..Request::new(Method::GET, &self.path, params) }).await
     }
 
-    pub(super) fn confined(&self, mut rows: Vec<Value>) -> Listing {
+    fn confined(&self, mut rows: Vec<Value>) -> Listing {
         let (received, last_id) = (rows.len(), rows.last().and_then(|row| row["id"].as_u64()));
         confine::rows(self.session.fence(), &mut rows);
         Listing { rows, received, last_id }

@@ -23,7 +23,6 @@ pub struct Usage {
 
 pub(super) struct Call {
     caller: Caller,
-    pub deadline: Instant,
     /// One for each read that may be in flight.
     pub slots: Semaphore,
     pub usage: Mutex<Usage>,
@@ -34,15 +33,18 @@ pub(super) struct Call {
 #[derive(Clone)]
 pub struct Session {
     pub(super) call: Arc<Call>,
+    pub(super) deadline: Instant,
     /// How many more requests may be made, where that is limited.
-    pub(super) allowance: Option<Arc<AtomicUsize>>,
+    allowance: Option<Arc<AtomicUsize>>,
+    /// How many of those are left for others.
+    spared: usize,
 }
 
 impl Session {
     pub(super) fn new(caller: Caller, deadline: Instant) -> Self {
         let slots = Semaphore::new(caller.account().concurrency);
-        let call = Call { caller, deadline, slots, usage: Mutex::default(), seen_projects: Mutex::default() };
-        Self { call: Arc::new(call), allowance: None }
+        let call = Call { caller, slots, usage: Mutex::default(), seen_projects: Mutex::default() };
+        Self { call: Arc::new(call), deadline, allowance: None, spared: 0 }
     }
 
     pub fn space_url(&self) -> &SpaceUrl {
@@ -59,7 +61,7 @@ impl Session {
     }
 
     pub fn deadline(&self) -> Instant {
-        self.call.deadline
+        self.deadline
     }
 
     pub fn usage(&self) -> Usage {
@@ -68,7 +70,8 @@ impl Session {
 
     /// Records that the call goes on without a part, so that the log shows it. Returns the cause, for a note.
     pub fn record_partial_failure(&self, error: &Error) -> String {
-        if !error.is_absence() {
+        // Reaching our own allowance is a choice, and no fault.
+        if !error.is_absence() && !matches!(error, Error::AllowanceSpent) {
             self.record_shortfall(error.outcome());
         }
         error.cause()
@@ -86,11 +89,37 @@ impl Session {
 
     /// The same call, allowed this many more requests, retries included.
     pub fn limited_to(&self, requests: usize) -> Self {
-        Self { call: self.call.clone(), allowance: Some(Arc::new(AtomicUsize::new(requests))) }
+        Self { allowance: Some(Arc::new(AtomicUsize::new(requests))), ..self.clone() }
+    }
+
+    /// The same call, for a request that only makes up for one that was already counted.
+    pub(super) fn uncounted(&self) -> Self {
+        Self { allowance: None, ..self.clone() }
+    }
+
+    /// The same call and allowance with this share of the time left, so that a stall leaves time for later steps.
+    pub fn with_share_of_time(&self, share: f32) -> Self {
+        let now = Instant::now();
+        Self { deadline: now + self.deadline.saturating_duration_since(now).mul_f32(share), ..self.clone() }
     }
 
     pub fn requests_left(&self) -> usize {
-        self.allowance.as_ref().map_or(usize::MAX, |left| left.load(Relaxed))
+        self.allowance.as_ref().map_or(usize::MAX, |left| left.load(Relaxed).saturating_sub(self.spared))
+    }
+
+    /// The same call and allowance, stopping this many requests short of its end.
+    pub fn sparing(&self, requests: usize) -> Self {
+        Self { spared: requests, ..self.clone() }
+    }
+
+    /// Takes one request from the allowance.
+    pub(super) fn spend_request(&self) -> Result<(), Error> {
+        if let Some(left) = &self.allowance {
+            let spend = |left: usize| (left > self.spared).then(|| left - 1);
+            left.fetch_update(Relaxed, Relaxed, spend).map_err(|_| Error::AllowanceSpent)?;
+        }
+        lock(&self.call.usage).requests += 1;
+        Ok(())
     }
 
     pub(super) fn account(&self) -> &Account {

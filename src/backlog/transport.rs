@@ -1,6 +1,6 @@
 //! One request to Backlog: the key, the deadline, retries, and the limits on its answer.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::pin::pin;
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
@@ -12,6 +12,7 @@ use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
 use super::json::parse;
+use super::rate::retry_after;
 use super::{Class, Error, ErrorCode, Params, Result, Session, lock, text};
 use crate::config::KeyPlacement;
 use crate::net;
@@ -19,6 +20,10 @@ use crate::secrets::{ApiKey, SecretError};
 
 /// A connection that died in a freeze hangs rather than fails, so a read that has not begun by now is retried.
 const READ_TIMEOUT: Duration = Duration::from_secs(12);
+/// How long one read may keep others waiting.
+const LONGEST_TURN: Duration = Duration::from_secs(2);
+/// A longer `Retry-After` is passed on to the caller instead of being waited for.
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const ALWAYS_THERE: [&[&str]; 2] = [&["projects"], &["users", "myself"]];
 const RETRIES: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(2).with_jitter();
@@ -42,22 +47,39 @@ impl<'a> Request<'a> {
 impl Session {
     /// Sends a read, with retries, and returns the body of a successful answer.
     pub(super) async fn read(&self, request: &Request<'_>) -> Result<Bytes> {
-        let deadline = self.call.deadline;
-        let read = async {
-            let _slot = self.call.slots.acquire().await;
-            let attempt = || self.authorised(request, Instant::now() + READ_TIMEOUT);
-            attempt.retry(RETRIES).when(|error| error.is_transient() && self.requests_left() > 0).await
-        };
+        let attempts = (|| self.in_turn(request))
+            .retry(RETRIES)
+            .when(|error| error.is_transient() && self.requests_left() > 0)
+            .adjust(|error, backoff| match error {
+                Error::Unavailable { seconds } => {
+                    backoff.and(Some(Duration::from_secs(*seconds))).filter(|wait| *wait <= LONGEST_WAIT)
+                }
+                _ => backoff,
+            });
         // Boxed, or every caller's future would hold a whole HTTP exchange.
-        timeout_at(deadline, Box::pin(read)).await.unwrap_or(Err(Error::TimedOut))
+        timeout_at(self.deadline, Box::pin(attempts)).await.unwrap_or(Err(Error::TimedOut))
+    }
+
+    /// One attempt, once a slot is free. A slow one gives up its slot and goes on waiting, so that a
+    /// route that stalls does not hold up the healthy ones.
+    async fn in_turn(&self, request: &Request<'_>) -> Result<Bytes> {
+        let slot = self.call.slots.acquire().await;
+        let now = Instant::now();
+        let patience = LONGEST_TURN.min(self.deadline.saturating_duration_since(now) / 5);
+        let mut attempt = pin!(self.authorised(request, now + READ_TIMEOUT));
+        if let Ok(answer) = timeout_at(now + patience, &mut attempt).await {
+            return answer;
+        }
+        drop(slot);
+        attempt.await
     }
 
     /// Sends a write once. Backlog has no idempotency key, so a retry could apply it twice.
     pub(super) async fn write(&self, request: &Request<'_>) -> Result<Value> {
-        if Instant::now() >= self.call.deadline {
+        if Instant::now() >= self.deadline {
             return Err(Error::TimedOut);
         }
-        let body = self.authorised(request, self.call.deadline).await;
+        let body = self.authorised(request, self.deadline).await;
         if request.path.first().is_some_and(|area| area == "projects") {
             self.account().cache.clear();
         }
@@ -86,15 +108,11 @@ impl Session {
     async fn exchange(&self, request: &Request<'_>, key: &ApiKey, until: Instant) -> Result<Bytes> {
         let account = self.account();
         let class = Class::of(&request.method, request.path);
-        if Instant::now() >= self.call.deadline {
+        if Instant::now() >= self.deadline {
             return Err(Error::TimedOut);
         }
         account.rates.admit(class)?;
-        if let Some(left) = &self.allowance {
-            left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
-                .map_err(|_| Error::AllowanceSpent)?;
-        }
-        lock(&self.call.usage).requests += 1;
+        self.spend_request()?;
 
         let sent = timeout_at(until, self.build(request, key)?.send()).await;
         let response = sent.map_err(|_| Error::TimedOut)?.map_err(|error| match error.is_connect() {
@@ -108,8 +126,14 @@ impl Session {
         }
         match head.status {
             StatusCode::TOO_MANY_REQUESTS => Err(account.rates.refuse(class, &head.headers)),
+            status
+                if status.is_server_error()
+                    && let Some(seconds) = retry_after(&head.headers) =>
+            {
+                Err(Error::Unavailable { seconds })
+            }
             status if status.is_redirection() => Err(Error::Redirected(status)),
-            status if status.is_success() => collect(body, request.max_body, self.call.deadline).await,
+            status if status.is_success() => collect(body, request.max_body, self.deadline).await,
             status => match refusal(status, &collect(body, Request::MAX_BODY, until).await?, key) {
                 error if error.code() == Some(ErrorCode::RateLimit) => {
                     Err(account.rates.refuse(class, &head.headers))

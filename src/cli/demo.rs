@@ -15,7 +15,11 @@ const OPENING: &str =
 The space has two projects. BACKLOG_PROJECTS=MOONGIFT keeps the other one out.";
 const CLOSING: &str = "That one get_issue gave the reviewer what the description alone would have hidden:
   - The description asks for 50 rows a page. Comment 503 changed that to 20.
+  - That comment allows a limit of 100. A later edit of the description, in edits, lowered it to 60.
+  - A comment on the parent holds a decision that this issue inherits: nothing of a reader who has left is returned.
   - linkedDocuments holds the API guide and the screen's specification, which the issue only links to.
+  - sharedFiles holds the text of the Word specification that the description names.
+  - unread names the one file that did not fit, with the call that reads it.
 
 Next: `backlog-mcp serve --sample` to try your own client, or the README to deploy.";
 
@@ -68,7 +72,7 @@ fn show(answer: &Value) -> Vec<String> {
     let mut lines =
         serde_json::from_str(json).map_or_else(|_| vec![json.to_owned()], |value| outline(&value));
     lines.extend(notes.iter().map(|note| format!("Note: {}", text(note, "text"))));
-    lines.push(format!("(sent as minified JSON; a high estimate is {} tokens)", estimate(json)));
+    lines.push(format!("(sent as minified JSON; about {} tokens)", estimate(json)));
     lines
 }
 

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::Shape;
+use super::outline::{Outline, Outlined, Rank};
+use super::{Reply, Shape};
 use crate::backlog::{Issue, Page, PageId, ProjectKey, text};
 use crate::config::{Format, SpaceUrl};
 use crate::text::{EXCERPT_CHARS, passage};
@@ -33,10 +34,6 @@ impl Presenter {
         value
     }
 
-    pub fn issue(&self, issue: Issue) -> Value {
-        self.compact(Shape::Issue, issue.into_raw())
-    }
-
     /// An issue in a list, with the start of its description.
     pub fn issue_row(&self, issue: Issue) -> Value {
         let excerpt = passage(issue.description(), 0, EXCERPT_CHARS);
@@ -59,6 +56,12 @@ impl Presenter {
             PageId::Wiki(id) => self.url(&["alias", "wiki", &id.to_string()]),
             PageId::Document(id) => self.url(&["document", project?.as_str(), &id.to_string()]),
         })
+    }
+
+    /// A wiki page or a document as the whole of an answer. Its text is the last to be shortened.
+    pub fn whole_page(&self, page: Page, project: Option<&ProjectKey>) -> Reply {
+        let outline = Outline::default().with(page.text_field(), Outline::new(Rank::Subject));
+        Reply::from(Outlined { json: self.page(Shape::Plain, page, project), outline }).naming_what_is_cut()
     }
 
     /// A thing in a list, with the start of its long text in place of that text.
@@ -119,7 +122,7 @@ impl Presenter {
     }
 }
 
-fn is_blank(value: &Value) -> bool {
+pub(super) fn is_blank(value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::String(text) => text.is_empty(),

@@ -3,8 +3,8 @@
 use base64::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::{Presenter, Reply, Shape};
-use crate::backlog::{AllowedFile, FileOwner};
+use super::{Presenter, Reply, Shape, ToolCall};
+use crate::backlog::{AllowedFile, FileOwner, Id};
 use crate::files::{Content, Extracted, Image, Omission, Part, PartKind, Unreadable, image_type};
 use crate::text::tokens::cost;
 
@@ -43,7 +43,7 @@ impl FileContent {
             let places = pictures.into_iter().map(|picture| (picture.name, Value::from(picture.place)));
             fields.insert("pictures".into(), places.collect());
         }
-        if !part_names.is_empty() && (is_selection || cost(&fields) > max_tokens) {
+        if !part_names.is_empty() && (is_selection || cost(&fields, max_tokens) > max_tokens) {
             fields.insert("parts".into(), part_names.into());
         }
         Self {
@@ -81,9 +81,9 @@ fn parts_field(kind: PartKind, parts: Vec<Part>) -> (String, Value) {
     (name.into(), parts.into_iter().map(row).collect())
 }
 
-/// The arguments with which `get_file` reads this file.
-pub fn get_file_arguments(file: &AllowedFile) -> Value {
-    let mut arguments = match file.owner() {
+/// The call that reads a file.
+pub(super) fn get_file_call(owner: &FileOwner, id: Id) -> ToolCall {
+    let arguments = match owner {
         FileOwner::Issue(key) => json!({"issueKey": key.to_string()}),
         FileOwner::Wiki(id) => json!({"wikiId": id}),
         FileOwner::Document(id) => json!({"documentId": id.to_string()}),
@@ -94,8 +94,7 @@ pub fn get_file_arguments(file: &AllowedFile) -> Value {
             json!({"projectKey": project.as_str(), "path": folder.to_string()})
         }
     };
-    arguments["fileId"] = json!(file.id());
-    arguments
+    ToolCall::new("get_file", arguments).with("fileId", json!(id))
 }
 
 impl Presenter {
@@ -110,7 +109,7 @@ impl Presenter {
         body.extend(content.fields);
         let images =
             content.images.iter().map(|image| (BASE64_STANDARD.encode(&image.bytes), image.media_type));
-        Reply::new(body).noting(content.notes).with_images(images.collect())
+        Reply::new(body).noting(content.notes).with_images(images.collect()).naming_what_is_cut()
     }
 
     /// The name, size and link, and why there is no more.

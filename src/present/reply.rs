@@ -1,27 +1,35 @@
 //! A tool's answer: JSON, a note about it, and perhaps images.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::cursor::{BadCursor, Cursor};
-use super::fit::fit;
+use super::outline::{Outline, Outlined};
+use super::render::Draft;
+use super::unread::ToolCall;
 use crate::backlog::IssueKey;
-use crate::text::tokens::{estimate, prefix_within};
 
 #[derive(Default)]
 pub struct Reply {
-    body: Value,
-    notes: Vec<String>,
-    next_page: Option<String>,
+    pub(super) body: Value,
+    pub(super) outline: Outline,
+    pub(super) notes: Vec<String>,
+    pub(super) next_page: Option<String>,
     images: Vec<(String, &'static str)>,
     issues: Option<String>,
-    every_row: bool,
 }
 
 /// How the caller reads a reply.
+#[derive(Default)]
 pub struct Reading<'a> {
     pub max_tokens: usize,
     /// `None` for a write, which must not be repeated to read on.
     pub cursor: Option<&'a Cursor>,
+    /// The call that is being answered, without its cursor. Without it, no `unread` is added.
+    pub call: Option<ToolCall>,
+    /// Stands before a tool's name in a call that the result suggests.
+    pub prefix: &'a str,
+    /// Added to every call that the result suggests.
+    pub extra_arguments: Map<String, Value>,
 }
 
 pub struct Rendered {
@@ -30,6 +38,12 @@ pub struct Rendered {
     /// Base64 and its media type.
     pub images: Vec<(String, &'static str)>,
     pub issues: Option<String>,
+}
+
+impl From<Outlined> for Reply {
+    fn from(Outlined { json, outline }: Outlined) -> Self {
+        Self { body: json, outline, ..Self::default() }
+    }
 }
 
 impl Reply {
@@ -48,9 +62,10 @@ impl Reply {
         Self { next_page, ..self }
     }
 
-    /// Over budget, each row of this list is shortened, where otherwise the later ones would be dropped.
-    pub fn showing_every_row(self) -> Self {
-        Self { every_row: true, ..self }
+    /// For what may hold a requirement: any cut is named in `unread`, as well as in the note.
+    pub fn naming_what_is_cut(mut self) -> Self {
+        self.outline.unread.get_or_insert_default();
+        self
     }
 
     /// Names, for the log, the issues that this reply holds in full.
@@ -67,54 +82,14 @@ impl Reply {
 
     pub fn render(mut self, reading: &Reading<'_>) -> Result<Rendered, BadCursor> {
         remove_addresses(&mut self.body);
-        let start = reading.cursor.cloned().unwrap_or_default();
-        let part = if start == Cursor::default() { self.body } else { start.select(self.body)? };
-        let notes = self.notes.join(" ");
-        let notes = prefix_within(&notes, reading.max_tokens / 3);
-
-        let mut budget = reading.max_tokens;
-        loop {
-            let (fitted, cuts) = fit(&part, &start, budget, self.every_row);
-            let page_is_shown = start.path.is_empty() && cuts.iter().all(|cut| !cut.path.is_empty());
-            let next_page = self.next_page.as_deref().filter(|_| page_is_shown).unwrap_or_default();
-            let said = [notes, &cut_note(&cuts, &start, reading), next_page]
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ");
-            let json = start.wrap(fitted).to_string();
-            let excess = (estimate(&json) + estimate(&said)).saturating_sub(reading.max_tokens);
-            if excess == 0 || budget == 0 {
-                return Ok(Rendered {
-                    json,
-                    note: Some(said).filter(|said| !said.is_empty()),
-                    images: self.images,
-                    issues: self.issues,
-                });
-            }
-            budget = budget.saturating_sub(excess.clamp(reading.max_tokens / 50, reading.max_tokens / 4));
-        }
+        let Draft { json, note, .. } = Draft::within_budget(&self, reading)?;
+        Ok(Rendered {
+            json,
+            note: Some(note).filter(|note| !note.is_empty()),
+            images: self.images,
+            issues: self.issues,
+        })
     }
-}
-
-fn cut_note(cuts: &[Cursor], start: &Cursor, reading: &Reading<'_>) -> String {
-    if cuts.is_empty() {
-        return String::new();
-    }
-    if reading.cursor.is_none() {
-        return "The change was made. Its answer was cut to fit MAX_TOKENS; the matching get_ tool reads it whole.".into();
-    }
-    // Past a few, the cuts in one field or row share a cursor, which reads it from its start.
-    let (exact, rest) = cuts.split_at(cuts.len().min(reading.max_tokens / 125));
-    let depth = start.path.len() + 1;
-    let whole = |cut: &Cursor| match cut.path.len() > depth {
-        true => Cursor { path: cut.path[..depth].to_vec(), offset: 0 },
-        false => cut.clone(),
-    };
-    let mut listed: Vec<_> =
-        exact.iter().cloned().chain(rest.iter().map(whole)).map(|cut| format!("\"{cut}\"")).collect();
-    listed.dedup();
-    format!("Cut to fit MAX_TOKENS. To read on, repeat the call with cursor {}.", listed.join(" or "))
 }
 
 /// Whatever we return may be quoted in a pull request.

@@ -9,6 +9,11 @@ pub enum Shape {
     IssueRow,
     /// The issue of a notification, a watch or a pull request: a row with an excerpt.
     IssueInside,
+    /// A parent or a grandparent.
+    Ancestor,
+    Sibling,
+    /// An issue that another's text cites.
+    Mentioned,
     Project,
     ProjectRow,
     /// The project of an activity or a notification.
@@ -18,6 +23,8 @@ pub enum Shape {
     /// A person, a status or an issue type that something refers to.
     Name,
     File,
+    DatedFile,
+    DocumentComment,
     CustomField,
     /// A comment with the changes that came with it.
     Comment,
@@ -39,6 +46,7 @@ impl Shape {
             "issue" => Self::IssueInside,
             "project" => Self::ProjectInside,
             "attachments" => Self::File,
+            "replies" => Self::DocumentComment,
             "customFields" => Self::CustomField,
             _ => Self::Plain,
         }
@@ -61,12 +69,30 @@ impl Shape {
                 "updated",
                 "type",
             ],
+            Self::Ancestor => {
+                let own = ["description", "resolution", "customFields", "attachments", "sharedFiles"];
+                return own.contains(&field) || Self::IssueRow.keeps(field);
+            }
+            Self::Sibling => &["issueKey", "summary", "status"],
+            Self::Mentioned => &[
+                "id",
+                "issueKey",
+                "summary",
+                "description",
+                "status",
+                "resolution",
+                "customFields",
+                "updated",
+            ],
             // The rest of a project's fields are switches for features that no tool here uses.
             Self::ProjectRow => &["id", "projectKey", "name", "archived", "textFormattingRule"],
             Self::ProjectInside => &["id", "projectKey", "name"],
             Self::Member => &["id", "userId", "name", "roleType"],
             Self::Name => &["id", "name"],
             Self::File => &["id", "name", "size"],
+            Self::DatedFile => &["id", "name", "size", "created"],
+            // Its `content` is the same text as an editor tree.
+            Self::DocumentComment => &["id", "plain", "statusId", "createdUser", "created", "replies"],
             Self::Comment => &["id", "content", "changeLog", "createdUser", "created", "updated"],
             Self::Remark => &["id", "content", "createdUser", "created"],
             Self::LinkedPage => &["id", "title", "name", "plain", "content", "updated"],
@@ -79,7 +105,9 @@ impl Shape {
     /// The first segment of its web page's path, and the field that holds the second.
     pub(super) fn web_page(self) -> Option<(&'static str, &'static str)> {
         match self {
-            Self::Issue | Self::IssueRow | Self::IssueInside => Some(("view", "issueKey")),
+            Self::Issue | Self::IssueRow | Self::IssueInside | Self::Ancestor | Self::Mentioned => {
+                Some(("view", "issueKey"))
+            }
             Self::Project | Self::ProjectRow | Self::ProjectInside => Some(("projects", "projectKey")),
             _ => None,
         }

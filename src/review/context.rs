@@ -1,119 +1,214 @@
 //! An issue with everything around it that bears on what was asked for.
+//!
+//! It is read in three stages, the most important first, out of one allowance of requests. A stage gets
+//! only a share of the time left, so a route that stalls costs its own part and no other. Whatever was
+//! not read, for any reason, becomes a [`Gap`].
 
 mod discussion;
-mod linked;
+mod edits;
+mod family;
+mod files;
+mod gap;
+mod mentioned;
+mod notices;
+mod pages;
+mod thread;
 
-use crate::backlog::{AllowedIssue, Class, Comment, ErrorCode, IdOrKey, Issue, Params, Result, Session};
-use crate::logging::Outcome;
-use discussion::Discussion;
-use linked::Linked;
-pub use linked::LinkedPage;
+use super::citations::{Citation, Citations};
+use crate::backlog::{AllowedIssue, Class, Comment, File, Id, Issue, Link, Session};
+pub use edits::Edit;
+pub use family::MAX_CHILDREN;
+use family::{Ancestors, Relatives};
+pub use files::ContextFile;
+use files::Files;
+use gap::Gaps;
+pub use gap::{Gap, Part, Reason};
+pub use mentioned::MentionedIssue;
+pub use pages::LinkedPage;
+use pages::Pages;
+use thread::Thread;
 
-/// Requests for an issue's context, after the issue itself is read.
-const MAX_REQUESTS: usize = 10;
-const MAX_CHILDREN: usize = 100;
+/// Requests for an issue's context, after the issue itself is read, which can take two.
+const MAX_REQUESTS: usize = 18;
+/// Pages of the issue's own comments that are read before anything else gets its turn.
+const FIRST_COMMENT_PAGES: usize = 3;
+/// Of the time left, what a stage may take. Of 25 s, the first has enough for one retry of a dead connection.
+const STAGE_SHARE: f32 = 0.6;
 
-pub struct IssueContext {
+/// The text that led to the issue: a pull request's body, or a pasted URL.
+#[derive(Clone, Copy, Default)]
+pub struct Focus<'a> {
+    pub text: &'a str,
+    /// Of a pull request's several issues, only the first carries the pages and files that its body links to.
+    pub only_comments: bool,
+}
+
+/// One issue's own word on what is asked for.
+pub struct Requirement {
     pub issue: Issue,
+    /// What people wrote, oldest first.
     pub comments: Vec<Comment>,
-    pub parent: Option<Issue>,
+    /// The comments that were linked to.
+    pub pinned: Vec<Id>,
+    /// How many machine-posted notices `comments` leaves out.
+    pub notices: usize,
+    /// Oldest first.
+    pub edits: Vec<Edit>,
+    pub pages: Vec<LinkedPage>,
+    /// The shared files that a text links to. Only the issue itself lists them.
+    pub linked_files: Vec<File>,
+}
+
+#[derive(Default)]
+pub struct Surroundings {
+    /// The parent, and then the grandparent.
+    pub ancestors: Vec<Requirement>,
+    pub siblings: Vec<Issue>,
+    pub has_more_siblings: bool,
     pub children: Vec<Issue>,
     pub related: Vec<Issue>,
-    pub linked: Vec<LinkedPage>,
-    pub notes: Vec<String>,
+    pub mentioned: Vec<MentionedIssue>,
+    /// The files whose content was read, whoever owns them.
+    pub files: Vec<ContextFile>,
+    pub gaps: Vec<Gap>,
 }
 
-/// `max_tokens` bounds how much discussion is worth fetching. A part that fails is named in a note.
-pub async fn issue_in_context(session: &Session, issue: AllowedIssue, max_tokens: usize) -> IssueContext {
+pub struct IssueContext {
+    pub own: Requirement,
+    pub around: Surroundings,
+    /// Its share of the result.
+    pub max_tokens: usize,
+}
+
+impl IssueContext {
+    /// The issue with nothing around it.
+    pub fn alone(issue: AllowedIssue) -> Self {
+        Self { own: Thread::new(issue, 0).finish(Vec::new()), around: Surroundings::default(), max_tokens: 0 }
+    }
+}
+
+/// `max_tokens` bounds how much discussion is worth fetching.
+pub async fn issue_in_context(
+    session: &Session,
+    issue: AllowedIssue,
+    focus: Focus<'_>,
+    max_tokens: usize,
+) -> IssueContext {
     if session.returns_raw_json() {
-        let (comments, children, related, linked, notes) = Default::default();
-        return IssueContext {
-            issue: issue.into_issue(),
-            comments,
-            parent: None,
-            children,
-            related,
-            linked,
-            notes,
-        };
+        return IssueContext::alone(issue);
     }
-    let session = &session.limited_to(MAX_REQUESTS);
-    let issue = issue.through(session);
-    let frugal = session.is_scarce(Class::Read);
-    let mut discussion = Discussion::new(&issue, max_tokens);
-    let mut linked = Linked::new(session, &issue);
+    let mut stages = Stages { session: session.limited_to(MAX_REQUESTS), is_frugal: false };
+    let mut own = Thread::new(issue.clone(), max_tokens);
+    own.cite(focus_citations(session, &issue, focus));
+    let (mut pages, mut files) = (Pages::default(), Files::default());
 
-    let fields = issue.custom_fields().map(|field| field.text());
-    linked.collect([issue.description()].into_iter().chain(fields));
-    let (_, parent, children, related, _) = tokio::join!(
-        discussion.read(if frugal { 1 } else { 2 }),
-        unless(frugal, parent(session, &issue)),
-        unless(frugal, children(session, &issue)),
-        unless(frugal, related(&issue)),
-        linked.read(frugal),
+    // First, all that the issue itself leads to. With few requests left this minute, only its newest comments.
+    let first = stages.next(1);
+    let cited_by_issue = own.citations();
+    let (_, ancestors, relatives, ()) = tokio::join!(
+        biased;
+        async {
+            own.read_comments(&first, FIRST_COMMENT_PAGES).await;
+            files.read(&first, std::slice::from_ref(&own), &Pages::default()).await;
+        },
+        Ancestors::read(&first, &issue, max_tokens),
+        Relatives::read(&first, &issue),
+        pages.read(&first, [&cited_by_issue]),
     );
-    linked.collect(discussion.texts());
-    while !frugal && discussion.wants_more() && session.requests_left() > linked.requests_needed() {
-        discussion.read(1).await;
-        linked.collect(discussion.texts());
-    }
-    linked.read(frugal).await;
+    let mut threads = vec![own];
+    threads.extend(ancestors.threads);
 
-    let mut notes = Vec::new();
-    if frugal {
-        session.record_shortfall(Outcome::RateLimited);
-        notes.push("Few Backlog requests remain this minute, so the parent, children, related issues and linked documents were not read. Ask again in a minute.".into());
+    // Second, what the comments and the ancestors cite.
+    let second = stages.next(0);
+    let cited: Vec<_> = threads.iter().map(Thread::citations).collect();
+    let (_, _, mentioned) = tokio::join!(
+        biased;
+        Thread::read_cited_comments(&second, &mut threads, &cited),
+        pages.read(&second, &cited),
+        mentioned::read(&second, &cited, &ancestors.keys, &relatives),
+    );
+
+    // Last, the files of all those, and older comments while requests and budget remain.
+    let last = stages.last();
+    files.follow_links(&last, &threads, &cited).await;
+    files.read(&last, &threads, &pages).await;
+    for thread in &mut threads {
+        thread.read_comments(&last, usize::MAX).await;
     }
-    let mut part = |name: &str, read: Result<Vec<Issue>>| {
-        read.inspect_err(|error| {
-            notes.push(format!(
-                "The {name} of {} could not be read: {}.",
-                issue.key(),
-                session.record_partial_failure(error)
-            ))
-        })
-        .unwrap_or_default()
-    };
-    let (parent, children, related) =
-        (part("parent", parent), part("children", children), part("related issues", related));
-    if children.len() == MAX_CHILDREN {
-        notes.push(format!(
-            "More children may exist: get_issues with parentIssueId={} and offset={MAX_CHILDREN}.",
-            issue.id()
-        ));
+
+    let mut gaps = Gaps::new(session, stages.is_frugal);
+    let cited: Vec<_> = threads.iter().map(Thread::citations).collect();
+    threads.iter().for_each(|thread| thread.report(&mut gaps));
+    if let Some((child, error)) = &ancestors.failure {
+        gaps.failed(Part::Parent { of: child.key().clone(), id: child.parent_id() }, error);
     }
-    let (comments, linked) = (discussion.finish(session, &mut notes), linked.finish(&mut notes));
-    let parent = parent.into_iter().next();
-    IssueContext { issue: issue.into_issue(), comments, parent, children, related, linked, notes }
+    pages.report(&cited, &mut gaps);
+    files.report(&threads, &pages, &cited, &mut gaps);
+    let mentioned = mentioned.report(&cited, &mut gaps);
+    report_unreadable_links(&threads, &cited, &mut gaps);
+    let mut around = relatives.finish(&issue, &mut gaps);
+
+    let mut requirements =
+        threads.into_iter().enumerate().map(|(owner, thread)| thread.finish(pages.take_those_of(owner)));
+    let mut own = requirements.next().unwrap_or_else(|| IssueContext::alone(issue).own);
+    own.linked_files = files.linked_files().iter().map(|file| File::clone(file)).collect();
+    around.ancestors = requirements.collect();
+    IssueContext {
+        own,
+        around: Surroundings { mentioned, files: files.finish(), gaps: gaps.finish(), ..around },
+        max_tokens,
+    }
 }
 
-async fn unless(skip: bool, part: impl Future<Output = Result<Vec<Issue>>>) -> Result<Vec<Issue>> {
-    if skip { Ok(Vec::new()) } else { part.await }
+struct Stages {
+    session: Session,
+    /// Set once few of Backlog's requests remain this minute.
+    is_frugal: bool,
 }
 
-async fn parent(session: &Session, issue: &AllowedIssue) -> Result<Vec<Issue>> {
-    match issue.parent_id() {
-        Some(id) => Ok(vec![session.issue(&IdOrKey::Id(id)).await?.into_issue()]),
-        None => Ok(Vec::new()),
+impl Stages {
+    fn next(&mut self, requests_if_scarce: usize) -> Session {
+        if self.session.is_scarce(Class::Read) {
+            self.session = self.session.limited_to(requests_if_scarce);
+            self.is_frugal = true;
+        }
+        self.session.with_share_of_time(STAGE_SHARE)
+    }
+
+    fn last(&mut self) -> Session {
+        self.next(0);
+        self.session.clone()
     }
 }
 
-async fn children(session: &Session, issue: &AllowedIssue) -> Result<Vec<Issue>> {
-    if issue.child_count() == Some(0) {
-        return Ok(Vec::new());
-    }
-    let params = Params::default()
-        .with("parentIssueId[]", issue.id())
-        .with("sort", "created")
-        .with("order", "asc")
-        .with("count", MAX_CHILDREN);
-    Ok(session.search(std::slice::from_ref(issue.project())).await?.page(&params).await?.rows)
+/// A pull request's keys are weighed elsewhere, so of other issues only a linked comment counts here.
+fn focus_citations(session: &Session, issue: &Issue, focus: Focus<'_>) -> Vec<Citation> {
+    let mut citations = Citations::default();
+    citations.add(focus.text, session.space_url(), &issue.key().project);
+    citations.found.retain(|citation| match citation.issue() {
+        Some((key, comment)) => comment.is_some() && (key == issue.key() || !focus.only_comments),
+        None => !focus.only_comments,
+    });
+    citations.found
 }
 
-async fn related(issue: &AllowedIssue) -> Result<Vec<Issue>> {
-    match issue.handle().related_issues().await {
-        // An older Enterprise has no related issues, and so no such route.
-        Err(error) if error.code() == Some(ErrorCode::NoResource) => Ok(Vec::new()),
-        related => related,
+/// Links that no context follows: to other services, and to a comment on a Backlog pull request.
+fn report_unreadable_links(threads: &[Thread], cited: &[Citations], gaps: &mut Gaps) {
+    for (thread, citations) in threads.iter().zip(cited) {
+        for link in thread.issue().external_links() {
+            gaps.add(Part::Outside(format!("{} {}", link.name, link.url).trim().to_owned()), Reason::Outside);
+        }
+        for citation in &citations.found {
+            match citation {
+                Citation::Outside(url) => gaps.add(Part::Outside(url.clone()), Reason::Outside),
+                Citation::Link(link @ Link::PullRequest { .. }, written) => {
+                    gaps.add(Part::Linked(link.clone(), written.clone()), Reason::NotFollowed);
+                }
+                _ => {}
+            }
+        }
+        if citations.is_cut {
+            gaps.add(Part::FurtherLinks(thread.issue().key().clone()), Reason::OverLimit);
+        }
     }
 }

@@ -1,10 +1,14 @@
 //! From a pull request to its issues (`which`), and from an issue to its requirement (`context`).
 
+mod citations;
 mod context;
 mod keys;
 mod links;
 mod which;
 
-pub use context::{IssueContext, LinkedPage, issue_in_context};
+pub use context::{
+    ContextFile, Edit, Focus, Gap, IssueContext, LinkedPage, MAX_CHILDREN, MentionedIssue, Part, Reason,
+    Requirement, Surroundings, issue_in_context,
+};
 pub use keys::{Mention, mentions};
 pub use which::{Matches, PullRequest, issues_for_keyword, issues_for_pull_request};

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 
-use super::{IssueContext, Mention, issue_in_context, mentions};
+use super::{Focus, IssueContext, Mention, issue_in_context, mentions};
 use crate::backlog::{AllowedIssue, IdOrKey, Issue, IssueKey, IssueSearch, Project, Result, Session};
 use crate::search::{Filter, Hit, ranked_issues};
 use crate::text::Query;
@@ -59,7 +59,9 @@ pub async fn issues_for_pull_request(
         }
     }
     let share = max_tokens / matches.named.len().max(1);
-    let wholes = matches.named.into_iter().map(|named| issue_in_context(session, named.issue, share));
+    let wholes = matches.named.into_iter().enumerate().map(|(at, named)| {
+        issue_in_context(session, named.issue, Focus { text: &body, only_comments: at > 0 }, share)
+    });
     Ok(Matches { named: join_all(wholes).await, guesses: matches.guesses, notes: matches.notes })
 }
 

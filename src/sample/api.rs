@@ -65,6 +65,9 @@ fn select<'a>(space: &'a Space, list: &str, seen: &Seen) -> Result<Vec<&'a Value
         ["users", user, "activities"] => {
             ("space/activities", Some(("/createdUser/id", &content.find("users", user)?["id"])))
         }
+        ["issues"] if space.readings.needs_project_ids && seen.get("projectId[]").is_none() => {
+            return Err(Refusal::invalid("error.required : projectId[]"));
+        }
         ["users", _, "watchings"] => ("watchings", None),
         ["wikis"] => (list, Some(("/projectId", &named_project(content, seen)?["id"]))),
         _ => (list, None),
@@ -73,17 +76,21 @@ fn select<'a>(space: &'a Space, list: &str, seen: &Seen) -> Result<Vec<&'a Value
         .list(source)
         .iter()
         .filter(|row| owner.is_none_or(|(field, id)| row.pointer(field) == Some(id)));
-    Ok(owned.filter(|row| admits(row, seen, space.matching)).collect())
+    Ok(owned.filter(|row| admits(row, seen, space)).collect())
 }
 
 fn list(space: &Space, list: &str, seen: &Seen) -> Answer {
     let selected = select(space, list, seen)?;
     match list.rsplit('/').next().unwrap_or_default() {
+        // A document's comments are not paged.
+        "comments" if list.starts_with("documents/") => ok(selected),
         "issues" | "documents" => ok(page(selected, seen, "updated")),
         "comments" | "activities" | "notifications" | "watchings" | "pullRequests" => {
             ok(page(selected, seen, "id"))
         }
-        "wikis" => ok(Vec::from_iter(selected.into_iter().map(shapes::wiki_row))),
+        "wikis" if !space.readings.wiki_list_has_bodies => {
+            ok(Vec::from_iter(selected.into_iter().map(shapes::wiki_row)))
+        }
         _ => ok(selected),
     }
 }

@@ -7,7 +7,8 @@ use axum::body::Body;
 use axum::response::Response;
 use bytes::Bytes;
 use futures_util::stream;
-use http::HeaderValue;
+use http::header::{LOCATION, RETRY_AFTER};
+use http::{HeaderName, HeaderValue};
 use tokio::time::sleep;
 
 use super::refusal::{Refusal, respond};
@@ -29,6 +30,8 @@ pub enum Fault {
     /// An HTTP status and any body.
     Body(u16, String),
     Redirect(String),
+    /// An HTTP status and the value of `Retry-After`.
+    RetryAfter(u16, String),
 }
 
 impl Fault {
@@ -56,13 +59,13 @@ impl Fault {
             ),
             Self::Error(status, code) => Refusal::new(status, code, "Injected.").into(),
             Self::Body(status, body) => respond(status, body),
-            Self::Redirect(to) => {
-                let mut response = respond(302, "");
-                response
-                    .headers_mut()
-                    .extend(HeaderValue::try_from(to).ok().map(|to| (http::header::LOCATION, to)));
-                response
-            }
+            Self::Redirect(to) => with_header(respond(302, ""), LOCATION, to),
+            Self::RetryAfter(status, wait) => with_header(respond(status, ""), RETRY_AFTER, wait),
         }
     }
+}
+
+fn with_header(mut response: Response<Body>, name: HeaderName, value: String) -> Response<Body> {
+    response.headers_mut().extend(HeaderValue::try_from(value).ok().map(|value| (name, value)));
+    response
 }

@@ -8,6 +8,7 @@ mod content;
 mod fault;
 mod files;
 mod limits;
+mod readings;
 mod refusal;
 mod routes;
 mod search;
@@ -27,6 +28,7 @@ use tokio::task::JoinHandle;
 use crate::config::Env;
 pub use content::{Content, shapes};
 pub use fault::Fault;
+pub use readings::Readings;
 use refusal::Refusal;
 pub use search::Matching;
 pub use seen::Seen;
@@ -41,6 +43,7 @@ pub struct Space {
     pub content: Content,
     pub api_key: String,
     pub matching: Matching,
+    pub readings: Readings,
     /// Requests a minute for reads, searches and updates. Without them, none is ever refused.
     pub limits: Option<[u64; 3]>,
     windows: limits::Windows,
@@ -73,6 +76,7 @@ impl Sample {
             content: Content::sample(&url),
             api_key: API_KEY.into(),
             matching: Matching::And,
+            readings: Readings::default(),
             limits: None,
             windows: limits::Windows::default(),
             hook: None,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Seen;
+use super::{Seen, Space};
 use crate::backlog::{rows, text};
 
 /// How several words in `keyword` combine. Backlog does not say, so the sample can do each.
@@ -34,13 +34,15 @@ fn is_among<'a>(field: &Value, mut ids: impl Iterator<Item = &'a str>) -> bool {
     })
 }
 
-pub(super) fn admits(row: &Value, seen: &Seen, matching: Matching) -> bool {
+pub(super) fn admits(row: &Value, seen: &Seen, space: &Space) -> bool {
+    let is_bound =
+        |value: &str| space.readings.inclusive_id_bounds && row["id"].as_u64() == value.parse().ok();
     seen.params.iter().all(|(name, value)| {
         let day = |field: &str| text(row, field).get(..10);
         match name.as_str() {
-            "keyword" => has_words(row, value, matching),
-            "minId" => row["id"].as_u64() > value.parse().ok(),
-            "maxId" => row["id"].as_u64() < value.parse().ok(),
+            "keyword" => has_words(row, value, space),
+            "minId" => row["id"].as_u64() > value.parse().ok() || is_bound(value),
+            "maxId" => row["id"].as_u64() < value.parse().ok() || is_bound(value),
             "archived" | "alreadyRead" | "resourceAlreadyRead" => row[name].as_bool() == value.parse().ok(),
             _ if name.starts_with("customField_") => has_custom_value(row, name, value, seen),
             _ if name.ends_with("[]") => is_among(&row[field_of(name)], seen.all(name)),
@@ -53,10 +55,15 @@ pub(super) fn admits(row: &Value, seen: &Seen, matching: Matching) -> bool {
     })
 }
 
-fn has_words(row: &Value, keyword: &str, matching: Matching) -> bool {
-    let (texts, keyword) = (SEARCHED.map(|field| text(row, field).to_lowercase()), keyword.to_lowercase());
+fn has_words(row: &Value, keyword: &str, space: &Space) -> bool {
+    let mut texts = Vec::from(SEARCHED.map(|field| text(row, field).to_lowercase()));
+    if space.readings.keyword_matches_comments && row.get("issueKey").is_some() {
+        let comments = space.content.list(&format!("issues/{}/comments", row["id"]));
+        texts.extend(comments.iter().map(|comment| text(comment, "content").to_lowercase()));
+    }
+    let keyword = keyword.to_lowercase();
     let has = |word: &str| texts.iter().any(|text| text.contains(word));
-    match matching {
+    match space.matching {
         Matching::And => keyword.split_whitespace().all(has),
         Matching::Or => keyword.split_whitespace().any(has),
         Matching::Phrase => has(keyword.trim()),

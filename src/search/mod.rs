@@ -1,8 +1,10 @@
 //! Which Backlog requests to spend on a query. Backlog has no relevance order, so it only supplies candidates.
 
+mod comments;
 mod issues;
 mod pages;
 
+pub use comments::{CommentQuery, FoundComments, find_comments};
 pub use issues::ranked_issues;
 pub use pages::ranked_pages;
 

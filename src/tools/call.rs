@@ -13,6 +13,8 @@ pub struct Call {
     pub present: Presenter,
     pub max_tokens: usize,
     pub cursor: Cursor,
+    /// The URL that stood in place of a key or an id, or else empty.
+    pub pasted_url: String,
 }
 
 /// What a tool that writes is given.

@@ -4,6 +4,8 @@ mod areas;
 mod arguments;
 mod call;
 mod catalogue;
+mod instructions;
+mod pasted;
 mod report;
 mod server;
 mod tool;

@@ -125,7 +125,7 @@ impl Tool {
         self.schema.get_or_init(|| {
             let mut schema = (self.make_schema)();
             if self.only_reads() {
-                schema["properties"]["cursor"] = json!({"type": "string", "maxLength": 1000});
+                schema["properties"]["cursor"] = json!({"type": "string", "maxLength": 10_000});
             }
             schema
         })

@@ -70,10 +70,10 @@ async fn every_tool_works_and_its_annotations_are_true() {
 #[tokio::test]
 async fn what_is_not_listed_cannot_be_called() {
     let cases: [(&[_], usize); 4] = [
-        (&[], 40),
-        (&[("BACKLOG_ACCESS", "write")], 62),
+        (&[], 43),
+        (&[("BACKLOG_ACCESS", "write")], 65),
         (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "Wiki, space")], 11),
-        (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "all"), ("DISABLE_TOOLS", "delete_issue get_users")], 65),
+        (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "all"), ("DISABLE_TOOLS", "delete_issue get_users")], 68),
     ];
     for (settings, count) in cases {
         let app = App::start(settings).await;
@@ -89,7 +89,7 @@ async fn what_is_not_listed_cannot_be_called() {
 async fn a_prefix_renames_every_tool() {
     let app = App::start(&[("PREFIX", "backlog_"), ("DISABLE_TOOLS", "backlog_get_users,get_space")]).await;
     let listed = names(&app).await;
-    assert!(listed.len() == 38 && listed.iter().all(|name| name.as_str().unwrap().starts_with("backlog_")));
+    assert!(listed.len() == 41 && listed.iter().all(|name| name.as_str().unwrap().starts_with("backlog_")));
     app.ok("backlog_get_myself", json!({})).await;
     assert_eq!(
         app.send(&crate::support::event::call("get_myself", json!({}))).await.body["error"]["code"],

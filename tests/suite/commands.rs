@@ -11,10 +11,11 @@ use crate::support::program::{command, run, serve};
 async fn the_demo_shows_a_changed_requirement_and_a_linked_document_whatever_the_settings() {
     let (passed, printed, _) = run(&["demo"], &[("BACKLOG_PROJECTS", "OTHER"), ("MAX_TOKENS", "bad")]).await;
     let issue = printed.split("→ get_issue {").nth(1).unwrap();
-    assert!(
-        passed && issue.contains("50 件ではなく 20 件") && issue.contains("nextCursor を null"),
-        "{printed}"
-    );
+    let (edit, parents_decision, word_file) =
+        ("added: [\"- [ ] limit", "退会した読者", "name: ブックマークAPI仕様書.docx");
+    for words in ["50 件ではなく 20 件", "nextCursor を null", edit, parents_decision, word_file] {
+        assert!(passed && issue.contains(words), "{words}: {printed}");
+    }
 }
 
 #[tokio::test]

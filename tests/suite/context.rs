@@ -1,11 +1,15 @@
 //! What `get_issue` gathers around an issue.
 
+mod files;
+mod marker;
+mod requirement;
+
 use std::time::{Duration, Instant};
 
 use backlog_mcp::internal::{Fault, shapes};
 use serde_json::json;
 
-use crate::support::{App, FENCED, column, moongift};
+use crate::support::{App, FENCED, column, log, moongift};
 
 #[tokio::test]
 async fn one_call_holds_the_changed_requirement_and_the_linked_documents() {
@@ -35,7 +39,7 @@ async fn nothing_is_asked_for_a_part_known_to_be_empty_or_turned_off() {
 }
 
 #[tokio::test]
-async fn the_discussion_is_reached_past_runs_of_changes_within_twelve_requests() {
+async fn the_discussion_is_reached_past_runs_of_changes_within_twenty_requests() {
     let app = App::start(&[]).await;
     app.add("issues/1003/comments", (1000..1250).map(|id| shapes::change(id, 15, "status", "a", "b")));
     let issue = app.issue("MOONGIFT-3").await;
@@ -46,7 +50,7 @@ async fn the_discussion_is_reached_past_runs_of_changes_within_twelve_requests()
 
     app.add("issues/1003/comments", (2000..4000).map(|id| shapes::change(id, 15, "status", "a", "b")));
     let issue = app.issue("MOONGIFT-3").await;
-    assert!(issue.requests.len() <= 12 && issue.note.contains("get_issue_comments with maxId="), "{issue:?}");
+    assert!(issue.requests.len() <= 20 && issue.note.contains("get_issue_comments with maxId="), "{issue:?}");
     assert_eq!(column(&issue.json["linkedDocuments"], "url").len(), 2);
 }
 
@@ -68,11 +72,11 @@ async fn the_first_three_links_into_this_space_are_followed() {
     app.add("issues/1009/comments", [shapes::comment(700, 2, 9, "[[API設計ガイド]] と [[四つ目]]")]);
     let issue = app.issue("MOONGIFT-9").await;
     assert_eq!(column(&issue.json["linkedDocuments"], "id"), [52, 53, 51]);
-    assert!(
-        issue.note.contains("Further links in MOONGIFT-9: 1. See get_wiki_pages of MOONGIFT"),
-        "{}",
-        issue.note
+    assert_eq!(
+        column(&issue.json["unread"], "what"),
+        ["[[四つ目]]", "https://other.backlog.com/alias/wiki/51"]
     );
+    assert_eq!(app.follow(&issue.json["unread"][0]).await.json[0]["id"], 54);
 }
 
 #[tokio::test]
@@ -89,9 +93,16 @@ async fn a_part_that_fails_is_named_and_the_rest_is_returned() {
         let issue = app.issue("MOONGIFT-3").await;
         assert!(
             issue.note.contains(&format!("The {named} of MOONGIFT-3 could not"))
-                && issue.requests.len() <= 12,
+                && issue.requests.len() <= 20,
             "{issue:?}"
         );
+        app.sample.inject(|_| None);
+        let entry = issue.json["unread"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|entry| entry["what"] == format!("The {named} of MOONGIFT-3"));
+        app.follow(entry.unwrap()).await;
         assert!(
             PARTS.iter().all(|other| issue.json.get(other).is_some() == (*other != part)),
             "{part}: {issue:?}"
@@ -135,7 +146,7 @@ async fn over_budget_the_description_and_the_newest_discussion_go_last() {
 #[tokio::test]
 async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
     const TRIP: Duration = Duration::from_millis(400);
-    for (concurrency, trips) in [("", 8), ("8", 3)] {
+    for (concurrency, trips) in [("", 14), ("8", 3)] {
         let app = App::start(&[FENCED, ("BACKLOG_CONCURRENCY", concurrency)]).await;
         let arrivals = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
         let noted = arrivals.clone();
@@ -143,7 +154,7 @@ async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
             noted.lock().unwrap().push(Instant::now());
             Some(Fault::Delay(TRIP))
         });
-        assert_eq!(app.issue("MOONGIFT-3").await.requests.len(), 8);
+        assert_eq!(app.issue("MOONGIFT-3").await.requests.len(), 14);
         assert_eq!(arrivals.lock().unwrap().chunk_by(|a, b| *b - *a < TRIP * 3 / 4).count(), trips);
     }
 }
@@ -175,4 +186,58 @@ async fn a_wiki_url_ends_where_its_pages_name_does() {
             "{written}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_route_that_stalls_costs_only_its_own_part() {
+    let mut app = App::start(&[FENCED]).await;
+    app.time_left = Duration::from_secs(8);
+    app.edit("MOONGIFT-1", json!({"description": "[[リリース手順]]"}));
+    app.fail("comments", Fault::Stall);
+    let issue = app.issue("MOONGIFT-3").await;
+    for words in [
+        "MOONGIFT-12",
+        "Export bookmarks",
+        "400 を返し",
+        "nextCursor を null",
+        "エラー率",
+        "前のページの",
+        "The comments of MOONGIFT-3",
+    ] {
+        assert!(issue.text.contains(words), "{words}: {issue:?}");
+    }
+}
+
+#[tokio::test]
+async fn reaching_our_own_allowance_is_no_fault() {
+    for comments in [129, 3000] {
+        let app = App::start(&[FENCED]).await;
+        let name = |id| format!("資料{id}");
+        app.add("wikis", (60..64).map(|id| shapes::wiki(&moongift(), id, &name(id), "本文")));
+        app.edit(
+            "MOONGIFT-12",
+            json!({"description": (60..64).map(|id| format!("[[{}]] ", name(id))).collect::<String>()}),
+        );
+        app.add("issues/1012/comments", (1..=comments).map(|id| shapes::comment(id, 2, 9, "了解")));
+        let issue = app.issue("MOONGIFT-12").await;
+        assert!(issue.requests.len() <= 20 && issue.json["unread"].is_array(), "{issue:?}");
+        assert_eq!(column(&log::take().into(), "outcome"), ["ok"]);
+    }
+}
+
+#[tokio::test]
+async fn the_call_for_further_children_continues_exactly() {
+    let app = App::start(&[]).await;
+    let child = |number: u64| {
+        let fields = json!({"parentIssueId": 1009, "updated": shapes::day(1 + number % 7)});
+        shapes::with(shapes::issue(&moongift(), number, "子", ""), fields)
+    };
+    app.add("issues", (100..230).map(child));
+    let issue = app.issue("MOONGIFT-9").await;
+    let rest = app.follow(&issue.json["unread"][0]).await;
+    assert_eq!(
+        [column(&issue.json["children"], "id"), column(&rest.json, "id")].concat(),
+        Vec::from_iter(1100..1230)
+    );
+    assert!(issue.note.contains("sort=created, order=asc and offset=100"), "{}", issue.note);
 }

@@ -6,6 +6,7 @@ mod catalogue;
 mod commands;
 mod context;
 mod documents;
+mod edges;
 mod faults;
 mod fence;
 mod files;

@@ -1,6 +1,6 @@
 //! Huge things stay within the budget, and can be read to their end.
 
-use backlog_mcp::internal::{estimate, shapes};
+use backlog_mcp::internal::{Reading, Reply, estimate, shapes};
 use serde_json::{Value, json};
 
 use crate::support::{Answer, App, column, moongift};
@@ -75,7 +75,7 @@ async fn of_five_thousand_comments_the_newest_come_and_the_rest_can_be_read() {
         (&json!(5000), &json!(newest[0].as_u64().unwrap() - 1))
     );
     assert!(
-        answers[0].requests.len() <= 12 && answers[0].note.contains("get_issue_comments with maxId="),
+        answers[0].requests.len() <= 20 && answers[0].note.contains("get_issue_comments with maxId="),
         "{}",
         answers[0].note
     );
@@ -108,4 +108,64 @@ async fn a_write_is_never_offered_a_cursor() {
     let answer =
         app.ok("add_issue_comment", json!({"issueId": 1003, "content": "長い本文。".repeat(500)})).await;
     assert!(answer.cursor().is_none() && answer.note.contains("The change was made"), "{answer:?}");
+}
+
+#[tokio::test]
+async fn any_text_ends_within_the_limit_and_prose_fills_most_of_it() {
+    let app = App::start(&[]).await;
+    let scattered = |piece: fn(u64) -> String| {
+        (0..40_000u64).map(|at| piece(at.wrapping_mul(2_654_435_761) >> 7)).collect()
+    };
+    let texts: [(&str, String); 8] = [
+        ("numbers", scattered(|number| format!("{} ", number % 100))),
+        ("columns", scattered(|number| format!("{:>8}", number % 1000))),
+        ("hex dump", scattered(|number| format!("{:02x} ", number % 256))),
+        ("hashes", scattered(|number| format!("{number:08X}"))),
+        (
+            "half-width kana",
+            scattered(|number| char::from_u32(0xFF66 + (number % 56) as u32).unwrap().into()),
+        ),
+        ("rare kanji", scattered(|number| char::from_u32(0x4E00 + (number % 20_000) as u32).unwrap().into())),
+        ("Japanese prose", include_str!("../../README.ja.md").repeat(30)),
+        ("English prose", include_str!("../../LICENSE").repeat(200)),
+    ];
+    for (kind, text) in texts {
+        app.edit("MOONGIFT-9", json!({"description": text}));
+        let answer = app.ok("get_issue", json!({"issueKey": "MOONGIFT-9", "context": false})).await;
+        let tokens = bpe_openai::o200k_base().count(&(answer.text + &answer.note));
+        println!("{kind}: {tokens}");
+        assert!((BUDGET * 8 / 10..=BUDGET).contains(&tokens), "{kind}: {tokens}");
+    }
+}
+
+#[tokio::test]
+async fn a_cursor_holds_its_place_or_says_that_it_cannot() {
+    let app = App::start(&[("MAX_TOKENS", "1500")]).await;
+    let lines =
+        |range: std::ops::Range<u32>| range.map(|line| format!("line {line:03}\n")).collect::<String>();
+    let resume = |key: &str, answer: &Answer| json!({"issueKey": key, "cursor": answer.cursor()});
+    app.edit("MOONGIFT-9", json!({"description": lines(0..600)}));
+    let first = app.issue("MOONGIFT-9").await;
+    app.edit("MOONGIFT-9", json!({"description": lines(0..400)}));
+    let rest = app.ok("get_issue", resume("MOONGIFT-9", &first)).await;
+    let again = resume("MOONGIFT-9", &first);
+    assert_eq!(joined(&[first, rest], "description"), lines(0..400));
+    app.edit("MOONGIFT-9", json!({"description": lines(20..600)}));
+    app.refused("get_issue", again, "has changed in Backlog").await;
+
+    app.add("issues/1008/comments", (1..=30).map(|id| shapes::comment(id, 2, 9, "意見です。")));
+    let first = app.issue("MOONGIFT-8").await;
+    app.sample.space().content.list_mut("issues/1008/comments").pop();
+    app.refused("get_issue", resume("MOONGIFT-8", &first), "has changed in Backlog").await;
+}
+
+#[test]
+fn a_note_is_kept_whole_or_left_out() {
+    let notes = vec!["This sentence is one of far too many notes."; 100];
+    let reading = Reading { max_tokens: 500, ..Reading::default() };
+    let note = Reply::new(json!({})).noting(notes).render(&reading).unwrap().note.unwrap();
+    assert!(
+        note.ends_with(" more notes did not fit.")
+            && note.matches("This").count() == note.matches("many notes.").count()
+    );
 }

@@ -116,11 +116,6 @@ impl<'a> Change<'a> {
 pub struct DocumentComment(pub(in crate::backlog) Value);
 
 impl DocumentComment {
-    /// Its own text, and then that of each reply.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        [&self.0].into_iter().chain(rows(&self.0["replies"])).map(|comment| text(comment, "plain"))
-    }
-
     pub fn into_raw(self) -> Value {
         self.0
     }

@@ -101,10 +101,6 @@ impl<'a> CustomField<'a> {
         self.0["id"].as_u64()
     }
 
-    pub fn name(self) -> &'a str {
-        text(self.0, "name")
-    }
-
     /// Empty unless the value is a text or a date.
     pub fn text(self) -> &'a str {
         text(self.0, "value")

@@ -8,7 +8,7 @@ mod file;
 mod issue;
 mod page;
 
-pub use comment::{Change, ChangedField, Comment, DocumentComment};
+pub use comment::{ChangedField, Comment, DocumentComment};
 pub use file::File;
-pub use issue::{CustomField, ExternalLink, Issue};
+pub use issue::Issue;
 pub use page::{Page, PageId};

@@ -1,81 +1,80 @@
-//! What people said on an issue, read from the newest backwards.
+//! An issue's history, read from the newest entry backwards.
 //!
 //! Every change of a field is a comment too, so a whole page may hold no discussion.
 
-use crate::backlog::{AllowedIssue, Comment, Error, Params, Session};
-use crate::text::tokens::estimate;
+use std::collections::BTreeMap;
+
+use super::edits::{Edit, edits_in};
+use super::notices::is_notice;
+use crate::backlog::{Comment, Error, Handle, Id, IssueRoute, Params};
+use crate::text::tokens::cost;
 
 const PAGE: usize = 100;
+/// What a comment's id, author and date cost beside its text.
+const TOKENS_AROUND_A_COMMENT: usize = 40;
 
-pub(super) struct Discussion<'a> {
-    issue: &'a AllowedIssue,
-    newest_first: Vec<Comment>,
-    /// How many of those `texts` has handed out.
-    handed_out: usize,
-    oldest_id: Option<u64>,
+#[derive(Default)]
+pub(super) struct Discussion {
+    /// What people wrote, by id.
+    pub comments: BTreeMap<Id, Comment>,
+    /// By the id of the entry that made them.
+    pub edits: BTreeMap<Id, Vec<Edit>>,
+    pub notices: usize,
+    /// The oldest entry that paging has reached.
+    pub reached: Option<Id>,
+    pub is_complete: bool,
+    pub failure: Option<Error>,
     tokens_left: usize,
-    complete: bool,
-    failure: Option<Error>,
 }
 
-impl<'a> Discussion<'a> {
-    pub fn new(issue: &'a AllowedIssue, max_tokens: usize) -> Self {
-        Self {
-            issue,
-            newest_first: Vec::new(),
-            handed_out: 0,
-            oldest_id: None,
-            tokens_left: max_tokens,
-            complete: false,
-            failure: None,
-        }
+impl Discussion {
+    /// Paging stops once the comments read would fill `max_tokens`.
+    pub fn new(max_tokens: usize) -> Self {
+        Self { tokens_left: max_tokens, ..Self::default() }
     }
 
-    pub fn wants_more(&self) -> bool {
-        !self.complete && self.failure.is_none() && self.tokens_left > 0
-    }
-
-    pub async fn read(&mut self, pages: usize) {
+    pub async fn read(&mut self, issue: &Handle<IssueRoute>, pages: usize) {
         for _ in 0..pages {
-            if !self.wants_more() {
+            if self.is_complete || self.failure.is_some() || self.tokens_left == 0 {
                 return;
             }
-            let params = Params::default().with("order", "desc").with("count", PAGE);
-            let params = self.oldest_id.into_iter().fold(params, |params, id| params.with("maxId", id));
-            let page = match self.issue.handle().comments(&params).await {
-                Ok(page) => page,
-                Err(error) => return self.failure = Some(error),
-            };
-            // Sources disagree on whether `maxId` is inclusive.
-            let is_new = |comment: &Comment| self.oldest_id.is_none_or(|id| comment.id().0.get() != id);
-            for comment in page.rows.into_iter().filter(|comment| is_new(comment) && comment.has_content()) {
-                self.tokens_left = self
-                    .tokens_left
-                    .saturating_sub(estimate(comment.content()).min(self.tokens_left / 2 + 1));
-                self.newest_first.push(comment);
+            let mut params = Params::default().with("order", "desc").with("count", PAGE);
+            if let Some(id) = self.reached {
+                params.push("maxId", id);
             }
-            self.complete = page.received < PAGE;
-            self.oldest_id = page.last_id.or(self.oldest_id);
+            match issue.comments(&params).await {
+                Ok(page) => {
+                    self.is_complete = page.received < PAGE;
+                    page.rows.into_iter().for_each(|comment| self.add_older(comment));
+                }
+                Err(error) => self.failure = Some(error),
+            }
         }
     }
 
-    /// The texts read since the last call, oldest first.
-    pub fn texts(&mut self) -> impl Iterator<Item = &str> {
-        let from = std::mem::replace(&mut self.handed_out, self.newest_first.len());
-        self.newest_first[from..].iter().rev().map(Comment::content)
+    /// Keeps a comment that was linked to, whatever its age or form.
+    pub fn pin(&mut self, comment: Comment) {
+        self.edits.insert(comment.id(), edits_in(&comment));
+        if comment.has_content() {
+            self.comments.insert(comment.id(), comment);
+        }
     }
 
-    pub fn finish(self, session: &Session, notes: &mut Vec<String>) -> Vec<Comment> {
-        let key = self.issue.key();
-        if let Some(error) = &self.failure {
-            notes.push(format!(
-                "The comments of {key} could not all be read: {}.",
-                session.record_partial_failure(error)
-            ));
+    fn add_older(&mut self, comment: Comment) {
+        // Sources disagree on whether `maxId` is inclusive.
+        if self.reached.replace(comment.id()) == Some(comment.id()) {
+            return;
         }
-        if let Some(id) = self.oldest_id.filter(|_| !self.complete) {
-            notes.push(format!("Older comments of {key}: get_issue_comments with maxId={id}."));
+        if is_notice(&comment) {
+            self.notices += 1;
+            return;
         }
-        self.newest_first.into_iter().rev().collect()
+        if comment.has_content() {
+            // One huge comment is shortened, and so must not keep the others from being read.
+            let most = self.tokens_left / 2 + 1;
+            let tokens = (cost(comment.content(), most) + TOKENS_AROUND_A_COMMENT).min(most);
+            self.tokens_left = self.tokens_left.saturating_sub(tokens);
+        }
+        self.pin(comment);
     }
 }

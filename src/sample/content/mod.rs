@@ -1,6 +1,7 @@
 //! What the sample space holds: lists of Backlog's JSON, each under its API path.
 
 mod files;
+mod history;
 mod moongift;
 mod payroll;
 pub mod shapes;
@@ -91,7 +92,10 @@ impl Content {
         let mut place = Place { list: String::new(), item: None };
         for step in path {
             match (place.item.take(), place.list.rsplit('/').next()) {
-                (Some(item), _) => place.list = format!("{}/{}/{step}", place.list, item["id"]),
+                (Some(item), _) => {
+                    let id = item["id"].as_str().map_or_else(|| item["id"].to_string(), str::to_owned);
+                    place.list = format!("{}/{id}/{step}", place.list);
+                }
                 (None, Some("")) => place.list = (*step).to_owned(),
                 (None, Some("git" | "space")) => place.list = format!("{}/{step}", place.list),
                 (None, _) => place.item = Some(self.find(&place.list, step)?),

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::history::{self, SPECIFICATION};
 use super::shapes::*;
 use super::{Content, files};
-
-const SPECIFICATION: &str = "0193a1b2c3d4e5f60718293a4b5c6d7e";
 
 /// The summary and description of `MOONGIFT-1` and onwards.
 const ISSUES: [(&str, &str); 12] = [
@@ -20,7 +19,7 @@ const ISSUES: [(&str, &str); 12] = [
     (
         "ブックマーク一覧 (bookmarks) にページングを追加する",
         "保存した記事が多い読者から、一覧の表示が遅いという声がある。GET /api/bookmarks をページ分けする。\n\n## 受け入れ条件\n\
-         - [ ] 1 ページは 50 件\n- [ ] 保存日時の新しい順に並べる\n- [ ] 他人のブックマークは返さない\n\nエラーの返し方は [[API設計ガイド]] に従う。",
+         - [ ] 1 ページは 50 件\n- [ ] limit で変えられるのは最大 60 件まで\n- [ ] 保存日時の新しい順に並べる\n- [ ] 他人のブックマークは返さない\n\nエラーの返し方は [[API設計ガイド]] に従う。項目の定義は「ブックマークAPI仕様書」を参照。",
     ),
     (
         "Export bookmarks as CSV",
@@ -80,7 +79,7 @@ pub(super) fn add_to(content: &mut Content, space_url: &str) {
     for (number, fields) in details {
         issues[number - 1] = with(issues[number - 1].take(), fields);
     }
-    content.add("issues/1003/comments", discussion());
+    history::add_to(content, space_url, ISSUES[2].1);
     content.add("issues/1003/relatedIssues", [with(issues[3].clone(), json!({"type": "RELATES"}))]);
     add_pages(&project, content);
 
@@ -111,27 +110,8 @@ fn under_review(project: &Value, content: &mut Content, space_url: &str) -> Valu
         "parentIssueId": 1001, "status": status(project, 2), "assignee": user(4), "category": [label(project, 11, "API")],
         "milestone": [version(project, 22, "v1.3")], "dueDate": "2026-04-30T00:00:00Z", "estimatedHours": 6.5, "updated": day(14),
         "customFields": fields, "attachments": attachments,
+        "sharedFiles": [shared_file(101, 702, "/仕様/", files::SPECIFICATION_NAME, files::specification().len())],
     })
-}
-
-fn discussion() -> [Value; 5] {
-    [
-        change(501, 4, "assigner", "", "Jane Doe"),
-        comment(
-            502,
-            4,
-            6,
-            "Is 50 a page right for phones too? The list takes about two seconds to render on mine.",
-        ),
-        comment(
-            503,
-            3,
-            7,
-            "仕様変更です。1 ページは 50 件ではなく 20 件にしてください。limit で変えられるのは最大 100 件までとします。",
-        ),
-        change(504, 8, "status", "未対応", "処理中"),
-        comment(505, 1, 14, "プルリクエスト #1 を受け付けました。"),
-    ]
 }
 
 /// One field of each of the eight types: its definition, and its value on `MOONGIFT-3`.

@@ -127,7 +127,7 @@ pub fn wiki(project: &Value, id: u64, name: &str, content: &str) -> Value {
     authored(page, 3, 2)
 }
 
-/// A wiki's list holds no text.
+/// A page as Backlog documents it in a wiki's list: without its text.
 pub fn wiki_row(page: &Value) -> Value {
     let listed = page
         .as_object()

@@ -1,4 +1,4 @@
-//! An issue's comments.
+//! Writing an issue's comments.
 
 use super::prelude::*;
 use crate::backlog::{IssueRoute, UserId};
@@ -21,15 +21,6 @@ pub struct EditedComment {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::reads(
-            "get_issue_comments",
-            "An issue's comments and field changes, newest first. get_issue already holds the recent discussion.",
-            |call, In { which, args }: In<WhichIssue, ById>| async move {
-                let page =
-                    which.handle(&call).await?.at(IssueRoute::Comments).page(&Params::of(&args)).await?;
-                Ok(args.reply(page, |comment| call.present.compact(Shape::Comment, comment)))
-            },
-        ),
         Tool::adds(
             "add_issue_comment",
             "Comments on an issue.",

@@ -58,10 +58,22 @@ pub fn tools() -> Vec<Tool> {
                 Ok(call.present.page_hits(ranked, &searched))
             },
         ),
-        Tool::reads("get_document", "A document's full text.", |call, which: WhichDocument| async move {
-            let (document, project) = call.backlog.document(&which.document_id).await?;
-            Ok(Reply::new(call.present.page(Shape::Plain, document.into_page(), Some(project.key()))))
-        }),
+        Tool::reads(
+            "get_document",
+            "A document's full text, by id or URL.",
+            |call, which: WhichDocument| async move {
+                let (document, project) = call.backlog.document(&which.document_id).await?;
+                Ok(call.present.whole_page(document.into_page(), Some(project.key())))
+            },
+        ),
+        Tool::reads(
+            "get_document_comments",
+            "A document's comments and replies.",
+            |call, which: WhichDocument| async move {
+                let comments = call.backlog.document_handle(&which.document_id).await?.comments().await?;
+                Ok(Reply::new(call.present.document_comments(comments)).naming_what_is_cut())
+            },
+        ),
         Tool::reads("get_documents", "Lists documents, each with an excerpt.", get_documents),
         Tool::reads(
             "get_document_tree",

@@ -1,14 +1,26 @@
-//! An issue in full.
+//! Reading one issue: in full, or its comments.
+
+use serde_json::json;
 
 use super::prelude::*;
-use crate::review::issue_in_context;
+use crate::present::ToolCall;
+use crate::review::{Focus, IssueContext, issue_in_context};
+use crate::search::{CommentQuery, find_comments};
+use crate::tools::arguments::{Count, Order};
 
 pub fn tools() -> Vec<Tool> {
-    vec![Tool::reads(
-        "get_issue",
-        "One issue with all that a review needs: description, custom fields, discussion (later comments may change the requirements), parent, children, related issues, attachments and the text of linked documents. Give issueKey, such as WEB-12, or issueId.",
-        get_issue,
-    )]
+    vec![
+        Tool::reads(
+            "get_issue",
+            "One issue with all that a review needs: description, fields, comments and edits (the newest statement wins), parent, cited issues, documents and files. unread lists what is missing. Give issueKey (WEB-12, or its URL) or issueId.",
+            get_issue,
+        ),
+        Tool::reads(
+            "get_issue_comments",
+            "An issue's comments and field changes, newest first, or those that hold keyword. get_issue has the recent ones.",
+            get_issue_comments,
+        ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -18,12 +30,39 @@ struct Depth {
 }
 
 async fn get_issue(call: Call, In { which, args }: In<WhichIssue, Depth>) -> ToolResult {
-    if args.context == Some(false) || !call.present.is_compact() {
-        let issue = which.find(&call).await?;
-        let key = issue.key().clone();
-        return Ok(Reply::new(call.present.issue(issue.into_issue())).about([key]));
-    }
-    let issue = which.find_with_child_count(&call).await?;
-    let context = issue_in_context(&call.backlog, issue, call.max_tokens).await;
+    let is_alone =
+        args.context == Some(false) || !call.present.is_compact() || call.cursor.is_within("description");
+    let context = if is_alone {
+        IssueContext::alone(which.find(&call).await?)
+    } else {
+        let focus = Focus { text: &call.pasted_url, only_comments: true };
+        issue_in_context(&call.backlog, which.find_with_child_count(&call).await?, focus, call.max_tokens)
+            .await
+    };
     Ok(Reply::of_issue(call.present.whole_issue(context)))
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct WhichComments {
+    min_id: Option<Id>,
+    max_id: Option<Id>,
+    count: Option<Count>,
+    order: Option<Order>,
+    keyword: Option<Line>,
+}
+
+async fn get_issue_comments(call: Call, In { which, args }: In<WhichIssue, WhichComments>) -> ToolResult {
+    let query = CommentQuery {
+        min_id: args.min_id,
+        max_id: args.max_id,
+        oldest_first: args.order.map(|order| order == Order::Asc),
+        count: args.count.map(|count| count.0),
+        words: args.keyword.as_ref().map(|keyword| keyword.0.as_str()),
+    };
+    let found = find_comments(&which.handle(&call).await?, query).await?;
+    let bound = if args.order == Some(Order::Asc) { "minId" } else { "maxId" };
+    let mut this_call = ToolCall::new("get_issue_comments", json!(which));
+    this_call.arguments.extend(ToolCall::new("", json!(args)).arguments);
+    Ok(call.present.issue_comments(found, this_call, bound))
 }

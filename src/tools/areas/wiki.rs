@@ -33,9 +33,13 @@ struct EditedPage {
 
 pub fn tools() -> Vec<Tool> {
     vec![
-        Tool::reads("get_wiki", "A wiki page's full text.", |call, which: WhichPage| async move {
-            page(&call, call.backlog.wiki(which.wiki_id).await?.into_page())
-        }),
+        Tool::reads(
+            "get_wiki",
+            "A wiki page's full text, by id or URL.",
+            |call, which: WhichPage| async move {
+                page(&call, call.backlog.wiki(which.wiki_id).await?.into_page())
+            },
+        ),
         Tool::reads(
             "get_wiki_pages",
             "Lists a project's wiki pages by name. To search their text, use search_docs.",
@@ -68,7 +72,7 @@ pub fn tools() -> Vec<Tool> {
 }
 
 fn page(call: &Call, page: Page) -> ToolResult {
-    Ok(Reply::new(call.present.page(Shape::Plain, page, None)))
+    Ok(call.present.whole_page(page, None))
 }
 
 /// Backlog sends every page at once, so only the rows that this result could show are parsed.

@@ -1,7 +1,7 @@
 //! Arguments that choose a project, an issue or a repository. Each leads through the fence.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::backlog::{
     AllowedIssue, Handle, Id, IdOrKey, IssueId, IssueKey, IssueRef, IssueRoute, Params, Project, ProjectId,
@@ -61,7 +61,7 @@ impl InProjects {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WhichIssue {
     issue_id: Option<IssueId>,

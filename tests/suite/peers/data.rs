@@ -69,6 +69,7 @@ async fn every_parameter_sent_is_documented() {
             }
         }
     }
+    assert!(checked > 0, "no request had a parameter");
     println!("{checked} parameters");
 }
 

@@ -125,6 +125,12 @@ impl App {
         answer
     }
 
+    /// Makes the call of an entry of `unread`, which must succeed.
+    pub async fn follow(&self, entry: &Value) -> Answer {
+        let tool = entry["call"]["tool"].as_str().unwrap_or_else(|| panic!("no call: {entry}"));
+        self.ok(tool, entry["call"]["arguments"].clone()).await
+    }
+
     pub async fn search(&self, keyword: &str) -> Answer {
         self.ok("get_issues", json!({"keyword": keyword})).await
     }

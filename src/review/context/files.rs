@@ -1,0 +1,284 @@
+//! The files around an issue, of which a few small ones are read in the same call.
+
+use std::cmp::Reverse;
+
+use futures_util::future::join_all;
+use tokio::time::Instant;
+
+use super::gap::{Gaps, Part, Reason};
+use super::pages::Pages;
+use super::thread::Thread;
+use crate::backlog::{AllowedFile, Error, File, FolderPath, Id, IdOrKey, Link, Result, Session, SharedEntry};
+use crate::files::{self, Content, Extracted, Kind, Selection};
+use crate::review::citations::{Citation, Citations, points_elsewhere};
+use crate::text::fold;
+
+const MAX_READ: usize = 3;
+const MAX_BYTES: usize = 2 << 20;
+/// Ways of referring to an attached image without its name.
+const IMAGE_WORDS: [&str; 14] = [
+    "画像",
+    "図",
+    "スクリーンショット",
+    "スクショ",
+    "キャプチャ",
+    "イメージ",
+    "デザイン",
+    "モック",
+    "ワイヤー",
+    "image",
+    "screenshot",
+    "mockup",
+    "picture",
+    "diagram",
+];
+
+/// A file with its content.
+pub struct ContextFile {
+    pub file: AllowedFile,
+    pub extracted: Extracted,
+}
+
+pub(super) struct Candidate {
+    file: AllowedFile,
+    /// Whether a text names it or links to it.
+    is_named: bool,
+}
+
+enum Attempt {
+    Read(Box<Extracted>),
+    Failed(Error),
+    Unreadable(Reason),
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    attempts: Vec<(AllowedFile, Attempt)>,
+    /// What the links to shared files led to: a file, or `None` for a folder.
+    linked: Vec<(Link, Result<Option<AllowedFile>>)>,
+    /// The files that go into the answer.
+    chosen: Vec<AllowedFile>,
+}
+
+fn is_same(a: &File, b: &File) -> bool {
+    a.id() == b.id() && a.name() == b.name()
+}
+
+fn plain(text: &str) -> String {
+    fold(text).to_ascii_lowercase()
+}
+
+/// Whether `text` names the file, with or without its extension, or refers to attached images where it is one.
+fn refers_to(text: &str, file: &File) -> bool {
+    let name = plain(file.name());
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    // A short English stem such as `image` or `log` is an everyday word.
+    let is_distinctive = stem.chars().count() >= if stem.is_ascii() { 12 } else { 3 };
+    let is_about_images = |line: &str| {
+        let is_attached = line.contains("添付") || line.contains("attached");
+        points_elsewhere(line) && is_attached && IMAGE_WORDS.iter().any(|word| line.contains(word))
+    };
+    text.contains(if is_distinctive { stem } else { &name })
+        || text.contains(&format!("/file/{}", file.id()))
+        || (Kind::of(&name) == Kind::Image && text.lines().any(is_about_images))
+}
+
+/// Every file of these issues and pages, the named ones first, then the nearest owner's, then the newest.
+fn candidates(threads: &[Thread], pages: &Pages, linked: Vec<AllowedFile>) -> Vec<Candidate> {
+    let of_issues = threads
+        .iter()
+        .map(|thread| [thread.issue().attached_files(), thread.issue().linked_files()].concat());
+    let owners: Vec<_> = of_issues.chain(pages.all().map(|linked| linked.files.clone())).collect();
+    let mut all: Vec<_> = linked.into_iter().map(|file| Candidate { file, is_named: true }).collect();
+    if owners.iter().all(Vec::is_empty) {
+        return all;
+    }
+    let page_texts =
+        pages.all().filter(|linked| !linked.files.is_empty()).filter_map(|linked| linked.page.text());
+    let text = plain(&Vec::from_iter(threads.iter().flat_map(Thread::texts).chain(page_texts)).join("\n"));
+    for mut files in owners {
+        files.sort_by_key(|file| Reverse((file.date().to_owned(), file.id())));
+        files.retain(|file| !all.iter().any(|known| is_same(&known.file, file)));
+        // "As attached" can only mean the images where there is nothing else.
+        let has_only_images = files.iter().all(|file| Kind::of(file.name()) == Kind::Image);
+        let is_all_meant = has_only_images
+            && ["添付のとおり", "添付の通り", "添付参照", "添付を参照"]
+                .iter()
+                .any(|words| text.contains(words));
+        all.extend(
+            files
+                .into_iter()
+                .map(|file| Candidate { is_named: is_all_meant || refers_to(&text, &file), file }),
+        );
+    }
+    all.sort_by_key(|candidate| !candidate.is_named);
+    all
+}
+
+/// Why a file is not read into a context, if it is not.
+fn ruled_out(file: &AllowedFile, all: &[Candidate]) -> Option<Reason> {
+    let is_newer = |other: &AllowedFile| {
+        other.name() == file.name() && (other.date(), other.id()) > (file.date(), file.id())
+    };
+    match Kind::of(file.name()) {
+        Kind::Image => Some(Reason::Image),
+        Kind::Unreadable => Some(Reason::Unreadable(files::Unreadable::UnknownKind)),
+        Kind::Archive => Some(Reason::NotFollowed),
+        _ if all.iter().any(|other| is_newer(&other.file)) => Some(Reason::Superseded),
+        _ if file.size() > MAX_BYTES as u64 => Some(Reason::OverLimit),
+        _ => None,
+    }
+}
+
+fn file_links(cited: &[Citations]) -> impl Iterator<Item = (&Link, &String)> {
+    cited.iter().flat_map(|citations| &citations.found).filter_map(|citation| match citation {
+        Citation::Link(
+            link @ (Link::SharedFile(_) | Link::SharedPath(..) | Link::DocumentFile(..)),
+            written,
+        ) => Some((link, written)),
+        _ => None,
+    })
+}
+
+/// The id that a link to a file carries.
+fn linked_id(link: &Link) -> Option<Id> {
+    match link {
+        Link::SharedFile(id) | Link::DocumentFile(_, id) => Some(*id),
+        _ => None,
+    }
+}
+
+impl Files {
+    /// Finds the shared files that the first few links lead to.
+    pub async fn follow_links(&mut self, session: &Session, threads: &[Thread], cited: &[Citations]) {
+        let listed: Vec<_> =
+            threads.iter().flat_map(|thread| thread.issue().shared_files()).map(|file| file.id()).collect();
+        for (link, _) in file_links(cited).take(MAX_READ) {
+            let found = match link {
+                Link::SharedPath(project, names) => {
+                    async {
+                        let Some(path) = FolderPath::parse(&names.join("/")) else { return Ok(None) };
+                        match session
+                            .project(&IdOrKey::Key(project.clone()))
+                            .await?
+                            .shared_entry(&path)
+                            .await?
+                        {
+                            SharedEntry::File(file) => Ok(Some(*file)),
+                            SharedEntry::Folder(_) => Ok(None),
+                        }
+                    }
+                    .await
+                }
+                // Backlog has no look-up by id, so folders are searched with the requests that downloads do not need.
+                Link::SharedFile(id) if !listed.contains(id) => {
+                    session.sparing(MAX_READ).shared_file(*id).await.map(Some)
+                }
+                _ => continue,
+            };
+            self.linked.push((link.clone(), found));
+        }
+    }
+
+    fn candidates(&self, threads: &[Thread], pages: &Pages) -> Vec<Candidate> {
+        candidates(threads, pages, self.linked_files())
+    }
+
+    /// The shared files that only a link leads to.
+    pub fn linked_files(&self) -> Vec<AllowedFile> {
+        let mut files: Vec<AllowedFile> = Vec::new();
+        for file in self.linked.iter().filter_map(|(_, found)| found.as_ref().ok()?.as_ref()) {
+            if !files.iter().any(|known| is_same(known, file)) {
+                files.push(file.clone());
+            }
+        }
+        files
+    }
+
+    fn attempt_on(&self, file: &File) -> Option<&Attempt> {
+        self.attempts.iter().find(|(tried, _)| is_same(tried, file)).map(|(_, attempt)| attempt)
+    }
+
+    /// Reads the best files that are known so far. One that cannot be read gives its place to the next.
+    pub async fn read(&mut self, session: &Session, threads: &[Thread], pages: &Pages) {
+        let all = self.candidates(threads, pages);
+        loop {
+            let may_try = session.requests_left() > 0 && Instant::now() < session.deadline();
+            let is_usable = |file: &&AllowedFile| match self.attempt_on(file) {
+                Some(attempt) => matches!(attempt, Attempt::Read(_)),
+                None => may_try && ruled_out(file, &all).is_none(),
+            };
+            self.chosen = all
+                .iter()
+                .map(|candidate| &candidate.file)
+                .filter(is_usable)
+                .take(MAX_READ)
+                .cloned()
+                .collect();
+            let new: Vec<_> = self
+                .chosen
+                .iter()
+                .filter(|file| self.attempt_on(file).is_none())
+                .map(|file| file.through(session))
+                .collect();
+            if new.is_empty() {
+                return;
+            }
+            let downloads = join_all(new.iter().map(|file| file.download(MAX_BYTES))).await;
+            // One at a time, since a small file can unpack to a great deal.
+            for (file, download) in new.into_iter().zip(downloads) {
+                let attempt = match download {
+                    Ok(bytes) => {
+                        match files::read_before(session.deadline(), file.name(), bytes, Selection::default())
+                            .await
+                        {
+                            Ok(Extracted { content: Content::Images(_), .. }) => {
+                                Attempt::Unreadable(Reason::Image)
+                            }
+                            Ok(extracted) => Attempt::Read(extracted.into()),
+                            Err(reason) => Attempt::Unreadable(Reason::Unreadable(reason)),
+                        }
+                    }
+                    Err(Error::TooLarge(_)) => Attempt::Unreadable(Reason::OverLimit),
+                    Err(error) => Attempt::Failed(error),
+                };
+                self.attempts.push((file, attempt));
+            }
+        }
+    }
+
+    pub fn report(&self, threads: &[Thread], pages: &Pages, cited: &[Citations], gaps: &mut Gaps) {
+        let all = self.candidates(threads, pages);
+        for Candidate { file, is_named } in &all {
+            let part =
+                Part::File { owner: file.owner().clone(), id: file.id(), name: file.name().to_owned() };
+            match (self.attempt_on(file), ruled_out(file, &all)) {
+                _ if self.chosen.iter().any(|chosen| is_same(chosen, file)) => {}
+                // A bug report's screenshots must not make every review inconclusive.
+                (_, Some(Reason::Image)) if !is_named => {}
+                (Some(Attempt::Failed(error)), _) => gaps.failed(part, error),
+                (Some(Attempt::Unreadable(reason)), _) => gaps.add(part, reason.clone()),
+                (_, reason) => gaps.add(part, reason.unwrap_or(Reason::OverLimit)),
+            }
+        }
+        for (link, written) in file_links(cited) {
+            let part = Part::Linked(link.clone(), written.clone());
+            match self.linked.iter().find(|linked| linked.0 == *link).map(|linked| &linked.1) {
+                Some(Ok(Some(_))) => {}
+                Some(Ok(None)) => gaps.add(part, Reason::NotFollowed),
+                Some(Err(error)) => gaps.failed(part, error),
+                None if all.iter().any(|listed| Some(listed.file.id()) == linked_id(link)) => {}
+                None => gaps.add(part, Reason::NotFollowed),
+            }
+        }
+    }
+
+    pub fn finish(self) -> Vec<ContextFile> {
+        let is_chosen = |file: &AllowedFile| self.chosen.iter().any(|chosen| is_same(chosen, file));
+        let read = self.attempts.into_iter().filter_map(|(file, attempt)| match attempt {
+            Attempt::Read(extracted) if is_chosen(&file) => Some(ContextFile { file, extracted: *extracted }),
+            _ => None,
+        });
+        read.collect()
+    }
+}

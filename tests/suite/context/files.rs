@@ -1,0 +1,86 @@
+//! The files that come with an issue in the one call.
+
+use backlog_mcp::internal::{estimate, shapes};
+use serde_json::{Value, json};
+
+use crate::support::{App, column};
+
+/// Attaches files to `MOONGIFT-9`, the later ones newer, with ids from 901.
+fn attach(app: &App, description: &str, files: &[(&str, &str)]) {
+    let mut listed = Vec::new();
+    for (day, (name, text)) in (1..).zip(files) {
+        listed.push(shapes::with(
+            shapes::attachment(900 + day, name, text.len()),
+            json!({"created": shapes::day(day)}),
+        ));
+        app.sample.space().content.files.insert(900 + day, text.to_string().into());
+    }
+    app.edit("MOONGIFT-9", json!({"description": description, "attachments": listed}));
+}
+
+fn read_ids(issue: &Value) -> Vec<Value> {
+    issue["attachments"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|file| file["text"].is_string())
+        .map(|file| file["id"].clone())
+        .collect()
+}
+
+#[tokio::test]
+async fn three_files_are_read_the_named_and_the_newest_first_and_the_others_have_their_call() {
+    let app = App::start(&[]).await;
+    let large = "x".repeat((2 << 20) + 1);
+    let files = [
+        ("画面仕様.txt", "旧"),
+        ("画面仕様.txt", "新"),
+        ("a.txt", "a"),
+        ("b.txt", "b"),
+        ("c.txt", "c"),
+        ("大.txt", &large),
+        ("s.png", ""),
+    ];
+    attach(&app, "画面仕様を参照", &files);
+    let issue = app.issue("MOONGIFT-9").await.json;
+    assert_eq!(read_ids(&issue), [902, 904, 905]);
+    assert_eq!(issue["attachments"][1]["created"], shapes::day(2));
+    let mut followed = Vec::new();
+    for entry in issue["unread"].as_array().unwrap() {
+        followed.push(app.follow(entry).await.json["id"].take());
+    }
+    assert_eq!(followed, [901, 906, 903]);
+}
+
+#[tokio::test]
+async fn an_image_is_unread_only_where_the_text_refers_to_it() {
+    let app = App::start(&[]).await;
+    for (description, is_named) in [
+        ("保存すると落ちる", false),
+        ("#image(shot.png)", true),
+        ("![画面][shot.png]", true),
+        ("添付の画像のとおりに直す", true),
+        ("添付参照", true),
+    ] {
+        attach(&app, description, &[("shot.png", "")]);
+        let issue = app.issue("MOONGIFT-9").await;
+        assert_eq!(
+            (issue.json.get("unread").is_some(), issue.requests.len()),
+            (is_named, 3),
+            "{description}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn files_together_take_at_most_a_third_of_the_budget() {
+    let app = App::start(&[("MAX_TOKENS", "6000")]).await;
+    let long = "一覧は保存日時の新しい順に並べる。\n".repeat(2000);
+    attach(&app, "", &[("a.txt", &long), ("b.txt", &long), ("c.txt", "短い"), ("d.docx", "壊れている")]);
+    let issue = app.issue("MOONGIFT-9").await.json;
+    let tokens = estimate(&json!(column(&issue["attachments"], "text")).to_string());
+    assert!((1500..=2000).contains(&tokens), "{tokens}");
+    let mut unread = Vec::from_iter(column(&issue["unread"], "what").iter().map(Value::to_string));
+    unread.sort();
+    assert_eq!(unread, ["a.txt", "b.txt", "d.docx"].map(|name| format!("\"The file {name}\"")));
+}
