@@ -21,3 +21,4 @@ mod secrets;
 mod settings;
 mod sizes;
 mod support;
+mod workbooks;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use chrono::{NaiveDate, TimeDelta};
 use ssfmt::FormatOptions;
-use ssfmt::ast::FormatPart;
+use ssfmt::ast::{FormatPart, Section};
 
 /// Excel's own limit.
 const MAX_CODE_CHARS: usize = 255;
@@ -84,7 +84,7 @@ enum Kind {
 
 impl NumberFormat {
     pub fn parse(code: &str, epoch: Epoch) -> Self {
-        if code.chars().count() > MAX_CODE_CHARS {
+        if code.chars().count() > MAX_CODE_CHARS || code.eq_ignore_ascii_case("General") {
             return Self::default();
         }
         let Code { portable, letters, has_elapsed } = Code::scan(code);
@@ -94,6 +94,7 @@ impl NumberFormat {
             || (letters.contains('m') && !has_time);
         let kind = match ssfmt::NumberFormat::parse(&portable) {
             _ if has_date && !has_elapsed => Kind::Date,
+            Ok(format) if !format.sections().iter().all(is_within_reach) => Kind::General,
             Ok(format) if has_elapsed => Kind::Duration(format),
             Ok(format) if has_time => Kind::Clock(format),
             Ok(format) => Kind::Digits(format),
@@ -143,6 +144,20 @@ impl NumberFormat {
     }
 }
 
+/// `ssfmt` raises ten to the number of places in 64 bits, and overflows past that.
+fn is_within_reach(section: &Section) -> bool {
+    let count = |parts: &[FormatPart], is_counted: fn(&FormatPart) -> bool| {
+        parts.iter().filter(|part| is_counted(part)).count()
+    };
+    let point = section.parts.iter().position(|part| *part == FormatPart::DecimalPoint);
+    let places = count(&section.parts[point.unwrap_or(section.parts.len())..], |part| {
+        matches!(part, FormatPart::Digit(_))
+    });
+    let scalings =
+        count(&section.parts, |part| matches!(part, FormatPart::Percent | FormatPart::ThousandsSeparator));
+    places <= 15 && scalings <= 5 && section.metadata.max_subsecond_precision.is_none_or(|places| places <= 3)
+}
+
 /// Excel keeps 15 digits.
 fn general(value: f64) -> String {
     let rounded = format!("{value:.14e}").parse().unwrap_or(value);
@@ -163,23 +178,26 @@ fn hours(days: f64) -> String {
 /// `ssfmt` shows nothing for a negative time.
 fn time(format: &ssfmt::NumberFormat, days: f64) -> String {
     let sign = if days < 0.0 { "-" } else { "" };
-    format!("{sign}{}", format.format(days.abs(), &FormatOptions::default()))
+    // A third of a day is stored as a little less than eight hours.
+    let days = ((days.abs() * SECONDS_A_DAY * 1000.0).round() + 0.01) / 1000.0 / SECONDS_A_DAY;
+    format!("{sign}{}", format.format(days, &FormatOptions::default()))
 }
 
 fn digits(format: &ssfmt::NumberFormat, value: f64) -> Option<String> {
-    // `ssfmt` cuts General to the eleven characters of a narrow column.
-    if let [section] = format.sections()
-        && !section.parts.iter().any(FormatPart::is_numeric_part)
-    {
-        let is_value =
-            |part: &FormatPart| matches!(part, FormatPart::GeneralNumber | FormatPart::TextPlaceholder);
-        return match section.parts.iter().position(is_value) {
-            Some(at) => {
-                Some(literals(&section.parts[..at]) + &general(value) + &literals(&section.parts[at..]))
-            }
-            None => Some(literals(&section.parts)),
-        };
+    let (section, unsigned) = match format.sections() {
+        [_, negative, ..] if value < 0.0 && !negative.has_text_placeholder() => (negative, -value),
+        [_, _, zero, ..] if value == 0.0 => (zero, value),
+        sections => (sections.first()?, value),
+    };
+    // `ssfmt` cuts General to the eleven characters of a narrow column, and puts it before any words.
+    let is_value =
+        |part: &FormatPart| matches!(part, FormatPart::GeneralNumber | FormatPart::TextPlaceholder);
+    if let Some(at) = section.parts.iter().position(is_value).filter(|_| !format.has_condition()) {
+        return Some(literals(&section.parts[..at]) + &general(unsigned) + &literals(&section.parts[at..]));
     }
+    // 1.005 is stored as a little less, and Excel rounds it up all the same.
+    let is_exact = value.fract() == 0.0 || value.abs() > 1e11 || format.has_condition();
+    let value = if is_exact { value } else { value * (1.0 + 2.0 * f64::EPSILON) };
     format.try_format(value, &FormatOptions::default()).ok()
 }
 
@@ -231,6 +249,10 @@ impl Code {
                 }
             }
             scanned.portable.push_str(token);
+            // `ssfmt` drops a General that ends its section, so a blank follows it.
+            if token.eq_ignore_ascii_case("General") {
+                scanned.portable.push_str("_ ");
+            }
         }
         scanned
     }

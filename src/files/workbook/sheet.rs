@@ -177,7 +177,8 @@ impl Sheet {
 
     pub fn add_link(&mut self, area: Area, target: &str) {
         let target = one_line(target);
-        if target.is_empty() || !self.take_room(target.len() + CELL_ROOM) {
+        let text_bytes = self.cells.get(&area.first).map_or(0, |cell| cell.value.text.len());
+        if target.is_empty() || !self.take_room(text_bytes + target.len() + CELL_ROOM) {
             return;
         }
         // A link on an empty cell is what is left of a deleted text.

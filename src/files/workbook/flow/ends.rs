@@ -1,5 +1,6 @@
 //! What the end of a line stands on. Many are not glued, and only lie where the eye sees them touch.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use crate::files::workbook::geometry::Point;
@@ -15,8 +16,8 @@ const BLOCK_ARROW_REACH: f64 = 36.0;
 const MAX_BOX_WIDTH: f64 = 300.0;
 /// How many lines one arrow may be pieced together from.
 const MAX_LINES: usize = 10;
-/// Each loose end is tried against each merged area.
-const MAX_MERGES: usize = 5_000;
+/// Each loose end is tried against every shape and merged area. This bounds the time that it takes.
+const STEPS_A_SHAPE: usize = 4_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Node {
@@ -64,12 +65,20 @@ pub(super) struct Reached {
 pub(super) struct Ends<'a> {
     sheet: &'a Sheet,
     index_by_id: HashMap<u32, usize>,
+    steps_left: Cell<usize>,
 }
 
 impl<'a> Ends<'a> {
     pub fn new(sheet: &'a Sheet) -> Self {
         let nodes = sheet.shapes.iter().enumerate().filter(|(_, shape)| shape.line().is_none());
-        Self { sheet, index_by_id: nodes.filter_map(|(index, shape)| Some((shape.id?, index))).collect() }
+        let index_by_id = nodes.filter_map(|(index, shape)| Some((shape.id?, index))).collect();
+        Self { sheet, index_by_id, steps_left: Cell::new(STEPS_A_SHAPE * sheet.shapes.len() + 500_000) }
+    }
+
+    /// The items to look through, or none once the sheet has had its share of time.
+    fn searched<T>(&self, items: &'a [T]) -> &'a [T] {
+        self.steps_left.set(self.steps_left.get().saturating_sub(items.len()));
+        if self.steps_left.get() == 0 { &[] } else { items }
     }
 
     /// What the end leads to, through any lines that it meets. A bar that joins three boxes gives three.
@@ -124,7 +133,11 @@ impl<'a> Ends<'a> {
     }
 
     fn other_lines(&self, passed: &[&Line]) -> impl Iterator<Item = &'a Line> {
-        let lines = self.sheet.shapes.iter().filter_map(Shape::line).filter(|_| passed.len() < MAX_LINES);
+        let lines = self
+            .searched(&self.sheet.shapes)
+            .iter()
+            .filter_map(Shape::line)
+            .filter(|_| passed.len() < MAX_LINES);
         lines.filter(|line| !passed.iter().any(|other| std::ptr::eq(*other, *line)))
     }
 
@@ -151,7 +164,8 @@ impl<'a> Ends<'a> {
     /// The closest shape. Of two that are about as close, such as a box and the frame around it, the smaller.
     fn best(&self, point: Point, is_candidate: impl Fn(&Shape) -> bool) -> Option<usize> {
         let score = |shape: &Shape| shape.bounds.distance_to_edge(point) + shape.bounds.area().sqrt() / 25.0;
-        let candidates = self.sheet.shapes.iter().enumerate().filter(|(_, shape)| is_candidate(shape));
+        let candidates =
+            self.searched(&self.sheet.shapes).iter().enumerate().filter(|(_, shape)| is_candidate(shape));
         candidates.min_by(|a, b| score(a.1).total_cmp(&score(b.1))).map(|(index, _)| index)
     }
 
@@ -161,10 +175,8 @@ impl<'a> Ends<'a> {
         steps.into_iter().find_map(|(right, down)| {
             let at = self.sheet.grid.cell_at(Point { x: point.x + right, y: point.y + down });
             let at = self
-                .sheet
-                .merges
+                .searched(&self.sheet.merges)
                 .iter()
-                .take(MAX_MERGES)
                 .find(|merge| merge.contains(at))
                 .map_or(at, |merge| merge.first);
             self.sheet.cells.get(&at).filter(|cell| !cell.value.text.is_empty()).map(|_| at)

@@ -1,5 +1,8 @@
 //! The styles that cells name by number.
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
 use super::package::{Package, Relations};
 use super::theme::Colours;
 use super::xml::Element;
@@ -47,13 +50,21 @@ impl Styles {
         // The palette comes last, after the fonts that use it.
         package.each(part, &["indexedColors"], |palette| styles.colours.set_palette(&palette))?;
         let mut pieces = Pieces { formats: NumberFormats::new(epoch), ..Pieces::default() };
-        // A `dxf` belongs to a conditional format. It is taken whole so that its pieces are passed over.
-        package.each(part, &["numFmt", "font", "fill", "border", "cellXfs", "dxf"], |element| {
-            if element.name() == "cellXfs" {
-                styles.by_number = element.all("xf").map(|xf| pieces.style(xf)).collect();
+        // The `xf`s of named styles, which come first, are not the cells'.
+        let is_in_cell_styles = Cell::new(false);
+        let is_wanted = |name: &str| {
+            is_in_cell_styles.update(|is_in| name == "cellXfs" || (is_in && name == "xf"));
+            // A `dxf` belongs to a conditional format. It is taken whole so that its pieces are passed over.
+            ["numFmt", "font", "fill", "border", "dxf"].contains(&name)
+                || (name == "xf" && is_in_cell_styles.get())
+        };
+        package.visit(part, is_wanted, |element| {
+            if element.name() == "xf" && styles.by_number.len() < MAX_OF_A_KIND {
+                styles.by_number.push(pieces.style(&element));
             } else {
                 pieces.add(&element, &styles.colours);
             }
+            ControlFlow::Continue(())
         })?;
         styles.digit_width = digit_width(pieces.fonts.first().map(|font| font.points));
         Ok(styles)
