@@ -115,7 +115,8 @@ fn find_arrows<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Found<'a>, Unrea
                 let is_unclear = match (from, to) {
                     (Node::Nothing(_), other) => !(targets.is_direct && other.is_definite(sheet)),
                     (other, Node::Nothing(_)) => !(sources.is_direct && other.is_definite(sheet)),
-                    _ => false,
+                    // A short arrow may have both ends within reach of one box, yet cannot lead back to it.
+                    _ => from == to && line.is_straight(),
                 };
                 if is_unclear || found.arrows.len() == MAX_ARROWS {
                     found.has_loose_arrows |= line.has_arrowhead();

@@ -38,6 +38,16 @@ impl Rect {
         Self { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x), bottom: a.y.max(b.y) }
     }
 
+    /// Grown to take the point in.
+    pub fn with(self, Point { x, y }: Point) -> Self {
+        Self {
+            left: self.left.min(x),
+            top: self.top.min(y),
+            right: self.right.max(x),
+            bottom: self.bottom.max(y),
+        }
+    }
+
     pub fn width(&self) -> f64 {
         self.right - self.left
     }
@@ -134,14 +144,7 @@ impl Placement {
     }
 
     pub fn bounds(&self) -> Rect {
-        let one = Rect::between(self.top_left, self.point(1.0, 1.0));
-        let other = Rect::between(self.top_right, self.bottom_left);
-        Rect {
-            left: one.left.min(other.left),
-            top: one.top.min(other.top),
-            right: one.right.max(other.right),
-            bottom: one.bottom.max(other.bottom),
-        }
+        Rect::between(self.top_left, self.top_right).with(self.bottom_left).with(self.point(1.0, 1.0))
     }
 }
 

@@ -59,6 +59,8 @@ pub(super) struct Line {
     pub end: End,
     /// The corners between the ends.
     bends: Vec<Point>,
+    /// Around all its corners.
+    pub bounds: Rect,
     /// A block arrow is drawn between shapes, and seldom touches them.
     pub is_block_arrow: bool,
 }
@@ -118,8 +120,10 @@ impl Line {
         let mut points = corners.into_iter().map(|(across, down)| placement.point(across, down));
         start.point = points.next().unwrap_or_default();
         end.point = points.next_back().unwrap_or(start.point);
-        let bends = points.take(8).collect();
-        Self { start, end, bends, is_block_arrow: matches!(route, Route::Block(_)) }
+        let bends = Vec::from_iter(points.take(8));
+        let bounds =
+            bends.iter().fold(Rect::between(start.point, end.point), |bounds, bend| bounds.with(*bend));
+        Self { start, end, bends, bounds, is_block_arrow: matches!(route, Route::Block(_)) }
     }
 
     pub fn has_arrowhead(&self) -> bool {
@@ -128,7 +132,12 @@ impl Line {
 
     /// Give or take a hand's error.
     pub fn touches(&self, point: Point) -> bool {
-        self.closest_to(point).distance_to(point) <= 3.0
+        const SLACK: f64 = 3.0;
+        self.bounds.distance_to(point) <= SLACK && self.closest_to(point).distance_to(point) <= SLACK
+    }
+
+    pub fn is_straight(&self) -> bool {
+        self.bends.is_empty()
     }
 
     /// The point on the line that is closest to the given one.

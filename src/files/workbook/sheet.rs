@@ -13,6 +13,8 @@ use super::text::{Marked, Run, one_line, tagged};
 
 /// The room that a cell takes besides its text, which bounds the number of cells.
 pub(super) const CELL_ROOM: usize = 24;
+/// An empty cell with a style takes no memory, but millions of them take seconds.
+const EMPTY_CELL_ROOM: usize = 2;
 /// Following arrows takes time by the square of a sheet's shapes.
 const MAX_SHAPES: usize = 2_000;
 pub(super) const SHAPE_ROOM: usize = 256;
@@ -138,7 +140,7 @@ impl Sheet {
         let own_text = |text: String| vec![Run::plain(text)];
         let runs = match *value {
             Value::Empty => {
-                self.take_room(1);
+                self.take_room(EMPTY_CELL_ROOM);
                 return;
             }
             Value::Unread => {

@@ -14,6 +14,7 @@ const BLOCK_ARROW_REACH: f64 = 36.0;
 
 /// Anything wider is a frame.
 const MAX_BOX_WIDTH: f64 = 300.0;
+const MAX_ICON_WIDTH: f64 = 100.0;
 /// How many lines one arrow may be pieced together from.
 const MAX_LINES: usize = 10;
 /// Each loose end is tried against every shape and merged area. This bounds the time that it takes.
@@ -35,6 +36,7 @@ impl Node {
             Self::Shape(index) => match &sheet.shapes[index] {
                 Shape { form: Form::Label, .. } => false,
                 Shape { form: Form::Picture, .. } => true,
+                shape if shape.text.is_empty() => shape.bounds.width() < MAX_ICON_WIDTH,
                 shape => shape.bounds.width() < MAX_BOX_WIDTH,
             },
             Self::Cell(_) => true,

@@ -45,6 +45,9 @@ pub(super) fn attach<'a>(
 
 /// From the label's middle, if the arrow passes within reach.
 fn distance(label: &Shape, arrow: &Arrow<'_>) -> Option<f64> {
+    if label.bounds.gap_to(&arrow.line.bounds) > REACH {
+        return None;
+    }
     let closest = arrow.line.closest_to(label.bounds.centre());
     (label.bounds.distance_to(closest) <= REACH).then(|| closest.distance_to(label.bounds.centre()))
 }
