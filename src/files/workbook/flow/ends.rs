@@ -98,8 +98,11 @@ impl<'a> Ends<'a> {
         let (mut figures, mut dead_ends) = (Vec::new(), Vec::new());
         while let Some(end) = ends.pop() {
             let glued = end.glued_to.and_then(|id| self.index_by_id.get(&id).copied());
-            // A bar may well stop at the ring that someone drew around it.
-            let is_meant = |index: &usize| passed.len() == 1 || Node::Shape(*index).is_definite(self.sheet);
+            // A line may well stop at the ring that someone drew around it.
+            let is_meant = |index: &usize| {
+                Node::Shape(*index).is_definite(self.sheet)
+                    || (passed.len() == 1 && !self.runs_into_label(line, end.point))
+            };
             if let Some(index) = glued.or_else(|| self.figure_at(end.point, reach).filter(is_meant)) {
                 figures.push(Node::Shape(index));
                 continue;
@@ -141,6 +144,15 @@ impl<'a> Ends<'a> {
             .filter_map(Shape::line)
             .filter(|_| passed.len() < MAX_LINES);
         lines.filter(|line| !passed.iter().any(|other| std::ptr::eq(*other, *line)))
+    }
+
+    /// Whether a label lies straight ahead of an end, and not along the line.
+    fn runs_into_label(&self, line: &Line, end: Point) -> bool {
+        self.searched(&self.sheet.shapes).iter().any(|shape| {
+            shape.bounds.distance_to(end) <= REACH
+                && shape.is_label()
+                && line.closest_to(shape.bounds.centre()).distance_to(end) < 1.0
+        })
     }
 
     /// What is at an end that leads to no figure.
