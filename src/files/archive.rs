@@ -67,7 +67,7 @@ pub(super) fn read(bytes: &[u8], wanted: &Selection, budget: &mut Budget) -> Res
         Some(inner) => format!("{name}/{inner}"),
         None => name.clone(),
     });
-    Ok(extracted)
+    Ok(extracted.with_parts_below(name))
 }
 
 /// One entry, which like any file may hold at most [`MAX_BYTES`], whatever size it claims.

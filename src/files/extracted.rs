@@ -77,6 +77,15 @@ impl Extracted {
         }
     }
 
+    /// For what was read inside the part `outer`, whose own parts are asked for as `outer/inner`.
+    pub(super) fn with_parts_below(mut self, outer: &str) -> Self {
+        let pictures = self.pictures.iter_mut().map(|picture| &mut picture.name);
+        for name in self.part_names.iter_mut().chain(pictures) {
+            *name = format!("{outer}/{name}");
+        }
+        self
+    }
+
     pub(super) fn omitting(mut self, omissions: impl IntoIterator<Item = Omission>) -> Self {
         self.omissions.extend(omissions);
         self

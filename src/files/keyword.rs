@@ -3,13 +3,26 @@
 use super::part::comparable;
 use super::{Content, Extracted, Omission, PartKind};
 
+/// Those that may stand inside a word, as [`comparable`] writes them.
+const MARKS: [&str; 4] = ["~~", "<br>", "[red:", "]"];
+
 /// Words that must all occur.
 struct Keyword(Vec<String>);
 
+/// Spaces, line breaks and marks do not count, since a page wraps in the middle of a word.
+fn bare(text: &str) -> String {
+    let mut text = comparable(text);
+    for mark in MARKS {
+        if text.contains(mark) {
+            text = text.replace(mark, "");
+        }
+    }
+    text
+}
+
 impl Keyword {
-    /// Spaces, line breaks and strike marks do not count, since a page wraps in the middle of a word.
     fn is_in(&self, text: &str) -> bool {
-        let text = comparable(text).replace("~~", "").replace("<br>", "");
+        let text = bare(text);
         self.0.iter().all(|word| text.contains(word))
     }
 
@@ -40,7 +53,7 @@ impl Keyword {
 }
 
 pub(super) fn filter(mut extracted: Extracted, keyword: &str) -> Extracted {
-    let keyword = Keyword(keyword.split_whitespace().map(comparable).collect());
+    let keyword = Keyword(keyword.split_whitespace().map(bare).collect());
     let is_empty = match &mut extracted.content {
         Content::Images(_) => return extracted,
         Content::Text { text, .. } => {

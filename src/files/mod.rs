@@ -7,6 +7,7 @@ mod diagram;
 mod extracted;
 mod keyword;
 mod kind;
+mod marks;
 mod office;
 mod part;
 mod pdf;

@@ -15,7 +15,7 @@ use office_oxide::ppt::PptError;
 use office_oxide::{Document, DocumentFormat, OfficeError};
 
 use super::budget::MAX_UNPACKED;
-use super::{Budget, Extracted, Omission, Part, PartKind, Unreadable, part, picture};
+use super::{Budget, Extracted, Omission, Part, PartKind, Unreadable, part};
 use numbering::HeadingNumbers;
 use render::Renderer;
 
@@ -55,11 +55,7 @@ pub(super) fn read(
         }
     };
     if let Some(wanted) = part::wanted_picture(wanted, renderer.pictures.len()) {
-        return picture::read(
-            Bytes::copy_from_slice(renderer.pictures[wanted.index]),
-            wanted.pieces.as_deref(),
-            budget,
-        );
+        return wanted.read(Bytes::copy_from_slice(renderer.pictures[wanted.index]), budget);
     }
     omissions.extend((!renderer.pictures.is_empty()).then_some(Omission::Pictures));
     omissions.extend(content.metadata.text_truncated.then_some(Omission::Incomplete));

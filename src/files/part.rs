@@ -1,6 +1,8 @@
 //! Which parts of a file a `part` argument means.
 
-use super::{Content, Extracted, Omission, Part, PartKind};
+use bytes::Bytes;
+
+use super::{Budget, Content, Extracted, Omission, Part, PartKind, Unreadable, picture};
 use crate::text::fold;
 
 /// The form in which a name is compared: without regard to width, case or spaces.
@@ -78,6 +80,12 @@ pub(super) fn picture_name(index: usize) -> String {
 pub(super) struct WantedPicture {
     pub index: usize,
     pub pieces: Option<String>,
+}
+
+impl WantedPicture {
+    pub fn read(&self, bytes: Bytes, budget: &Budget) -> Result<Extracted, Unreadable> {
+        Ok(picture::read(bytes, self.pieces.as_deref(), budget)?.with_parts_below(&picture_name(self.index)))
+    }
 }
 
 pub(super) fn wanted_picture(wanted: Option<&str>, count: usize) -> Option<WantedPicture> {

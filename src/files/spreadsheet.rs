@@ -1,7 +1,7 @@
 //! A workbook's sheets and pasted pictures as parts.
 
 use super::part::{self, WantedPicture};
-use super::{Budget, Extracted, Omission, Part, PartKind, Picture, Unreadable, archive, picture, workbook};
+use super::{Budget, Extracted, Omission, Part, PartKind, Picture, Unreadable, archive, workbook};
 
 pub(super) fn read(bytes: &[u8], wanted: Option<&str>, budget: &mut Budget) -> Result<Extracted, Unreadable> {
     let book = workbook::read(bytes, budget)?;
@@ -10,11 +10,7 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>, budget: &mut Budget) -> R
     {
         let mut package = archive::open(bytes)?;
         let entry = package.index_for_name(&book.pictures[wanted.index].entry).ok_or(Unreadable::Damaged)?;
-        return picture::read(
-            archive::unpack(&mut package, entry, budget)?,
-            wanted.pieces.as_deref(),
-            budget,
-        );
+        return wanted.read(archive::unpack(&mut package, entry, budget)?, budget);
     }
     let pictures = book.pictures.iter().enumerate().map(|(index, picture)| Picture {
         name: part::picture_name(index),

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use office_oxide::DocumentFormat;
 use office_oxide::ir::{DocumentIR, Element, Image, InlineContent, List, Note, Table, TableCell, TextSpan};
 
-/// Stands in a cell that the one above covers.
-const AS_ABOVE: &str = "^";
+use crate::files::marks::{AS_ABOVE, Look};
+use crate::files::part::picture_name;
+
 /// Word's own limit is 63.
-const MAX_SPAN: u32 = 64;
+const MAX_COLUMNS: usize = 64;
 
 pub(super) struct Renderer<'a> {
     /// The bytes of each distinct picture, in the order of their first use.
@@ -23,8 +24,7 @@ pub(super) struct Renderer<'a> {
 /// How a run of text is marked.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Marks<'a> {
-    is_struck: bool,
-    is_red: bool,
+    look: Look,
     link: Option<&'a str>,
 }
 
@@ -117,7 +117,7 @@ impl<'a> Renderer<'a> {
         if index == self.pictures.len() {
             self.pictures.push(bytes);
         }
-        let name = crate::files::part::picture_name(index);
+        let name = picture_name(index);
         if description.is_empty() { format!("[{name}]") } else { format!("[{name}: {description}]") }
     }
 
@@ -147,7 +147,11 @@ impl<'a> Renderer<'a> {
                     continue;
                 }
                 let Some(cell) = starting.next() else { break };
-                let (column, end) = (cells.len(), cells.len() + cell.col_span.clamp(1, MAX_SPAN) as usize);
+                let (column, end) = (
+                    cells.len(),
+                    cells.len()
+                        + (cell.col_span as usize).min(MAX_COLUMNS.saturating_sub(cells.len())).max(1),
+                );
                 cells.push(self.cell(cell));
                 cells.resize(end, String::new());
                 rows_covered.resize(rows_covered.len().max(end), 0);
@@ -171,8 +175,11 @@ impl<'a> Renderer<'a> {
 impl<'a> Marks<'a> {
     fn of(span: &'a TextSpan) -> Self {
         Self {
-            is_struck: span.strikethrough,
-            is_red: span.color.is_some_and(|[red, green, blue]| red >= 0xB0 && green.max(blue) <= 0x50),
+            look: if span.strikethrough {
+                Look::Struck
+            } else {
+                span.color.map(Look::of_colour).unwrap_or_default()
+            },
             link: span.hyperlink.as_deref().filter(|target| !target.starts_with('#')),
         }
     }
@@ -185,13 +192,7 @@ impl<'a> Marks<'a> {
         if let Some(target) = self.link.filter(|target| *target != run.trim()) {
             text = format!("[{text}]({target})");
         }
-        if self.is_struck {
-            format!("~~{text}~~")
-        } else if self.is_red {
-            format!("[red: {text}]")
-        } else {
-            text
-        }
+        [self.look.opening(), &text, self.look.closing()].concat()
     }
 }
 

@@ -12,12 +12,13 @@ use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Vec2};
 use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
-    InterpreterSettings, InterpreterWarning, SoftMask, TransformExt, interpret_page,
+    InterpreterSettings, InterpreterWarning, Paint, SoftMask, TransformExt, interpret_page,
 };
 
 use super::characters::Characters;
 use super::measure;
 use super::rules::{Rules, THICKNESS};
+use crate::files::marks::Look;
 use crate::files::{Budget, Unreadable};
 
 const MAX_GLYPHS: usize = 200_000;
@@ -35,7 +36,7 @@ pub(super) struct Glyph {
     pub direction: Vec2,
     pub advance: f64,
     pub size: f64,
-    pub is_struck: bool,
+    pub look: Look,
 }
 
 #[derive(Default)]
@@ -106,7 +107,7 @@ impl Pen<'_, '_> {
         }
     }
 
-    fn add_glyph(&mut self, drawn: &font::Glyph<'_>, transform: Affine, mode: WritingMode) {
+    fn add_glyph(&mut self, drawn: &font::Glyph<'_>, transform: Affine, mode: WritingMode, look: Look) {
         let origin = transform * Point::ZERO;
         let (right, up) =
             (transform * Point::new(1.0, 0.0) - origin, transform * Point::new(0.0, 1.0) - origin);
@@ -131,7 +132,7 @@ impl Pen<'_, '_> {
         let advance = advance / text.chars().count() as f64;
         for (character, index) in text.chars().zip(0..) {
             let origin = origin + direction * advance * f64::from(index);
-            self.ink.glyphs.push(Glyph { character, origin, direction, advance, size, is_struck: false });
+            self.ink.glyphs.push(Glyph { character, origin, direction, advance, size, look });
         }
     }
 
@@ -166,8 +167,15 @@ impl Pen<'_, '_> {
 impl<'a> Device<'a> for Pen<'_, '_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         self.stop_if_spent();
+        let look = match &props.paint {
+            Paint::Color(colour) => {
+                let [red, green, blue, _] = colour.to_rgba().to_rgba8();
+                Look::of_colour([red, green, blue])
+            }
+            Paint::Pattern(_) => Look::Plain,
+        };
         for glyph in run.glyphs() {
-            self.add_glyph(glyph, props.transform * glyph.transform(), run.writing_mode());
+            self.add_glyph(glyph, props.transform * glyph.transform(), run.writing_mode(), look);
         }
     }
 

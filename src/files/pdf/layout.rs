@@ -2,6 +2,7 @@
 
 use super::ink::{Glyph, Ink};
 use super::table;
+use crate::files::marks::Look;
 
 // Distances are in ems: multiples of the text's size.
 /// Further than this from the baseline is another line. A superscript is nearer.
@@ -81,14 +82,14 @@ impl Line {
                 is_spaced = true;
                 continue;
             }
-            let was_struck = last.is_some_and(|last| last.is_struck);
-            text += if was_struck && !glyph.is_struck { "~~" } else { "" };
+            let look_before = last.map_or(Look::Plain, |last| last.look);
+            text += if glyph.look != look_before { look_before.closing() } else { "" };
             text += last.map_or("", |last| separator(last, glyph, is_spaced));
-            text += if glyph.is_struck && !was_struck { "~~" } else { "" };
+            text += if glyph.look != look_before { glyph.look.opening() } else { "" };
             text.push(glyph.character);
             (last, is_spaced, size) = (Some(glyph), false, size.min(glyph.size));
         }
-        text += if last.is_some_and(|last| last.is_struck) { "~~" } else { "" };
+        text += last.map_or("", |last| last.look.closing());
         Self { text, size }
     }
 

@@ -3,6 +3,7 @@
 use hayro_interpret::kurbo::Point;
 
 use super::ink::Glyph;
+use crate::files::marks::Look;
 
 /// The thickest box that is still a line, and the widest gap that still joins two, in points.
 pub(super) const THICKNESS: f64 = 2.5;
@@ -69,7 +70,7 @@ impl Rules {
             let is_near =
                 |end: f64| crossed.iter().any(|at| (glyphs[*at].centre().x - end).abs() <= glyphs[*at].size);
             if is_near(rule.from) && is_near(rule.to) {
-                crossed.iter().for_each(|at| glyphs[*at].is_struck = true);
+                crossed.iter().for_each(|at| glyphs[*at].look = Look::Struck);
             }
         }
     }

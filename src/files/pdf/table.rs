@@ -16,11 +16,10 @@ use hayro_interpret::kurbo::{Point, Rect};
 use super::ink::Glyph;
 use super::layout;
 use super::rules::{Rule, Rules, THICKNESS};
+use crate::files::marks::AS_ABOVE;
 
 /// Finding which lines cross takes their number squared.
 const MAX_RULES: usize = 1500;
-/// Stands in a cell that the one above covers.
-const AS_ABOVE: &str = "^";
 
 pub(super) struct Grid {
     pub bounds: Rect,

@@ -43,6 +43,7 @@ async fn an_entry_is_read_like_any_file_and_has_parts_of_its_own() {
         chapter.json["entry"] == "docs/仕様.docx"
             && chapter.json["text"].as_str().unwrap().starts_with("# 2. 削除")
     );
+    assert_eq!(chapter.json["parts"][0], "docs/仕様.docx/1. 一覧");
     assert_eq!(file.part("docs/inner.zip/memo.txt").await.json["text"], "奥");
     assert_eq!(file.part("b/same.txt").await.json["text"], "b");
     let ambiguous = file.part("same.txt").await;

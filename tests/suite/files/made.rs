@@ -4,6 +4,7 @@ use std::io::{Cursor, Write};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
+use hayro_interpret::font::StandardFont;
 use image::{DynamicImage, ImageFormat};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -190,7 +191,8 @@ pub fn deck(slides: &[Slide]) -> Vec<u8> {
     package("ppt/presentation.xml", "presentationml.presentation", parts)
 }
 
-/// A page of a PDF. It can use the fonts `/J` (Japanese, not embedded), `/L` (Latin) and `/U` (glyphs with no meaning).
+/// A page of a PDF. It can use these fonts: `/J`, Japanese and not embedded; `/E`, the same embedded with no map to
+/// Unicode; `/L`, Latin; `/R`, in which ABC are two radicals and a ligature; and `/U`, whose glyphs have no meaning.
 #[derive(Clone, Default)]
 pub struct Page {
     pub drawing: String,
@@ -219,8 +221,8 @@ impl Page {
 }
 
 pub fn pdf(pages: &[Page]) -> Vec<u8> {
-    let font = |name: &str, encoding: &str, ordering: &str| {
-        let descriptor = format!("<< /Type /FontDescriptor /FontName /{name} /Flags 4 >>");
+    let font = |name: &str, encoding: &str, ordering: &str, file: &str| {
+        let descriptor = format!("<< /Type /FontDescriptor /FontName /{name} /Flags 4 {file} >>");
         let glyphs = format!("/CIDSystemInfo << /Registry (Adobe) /Ordering ({ordering}) /Supplement 2 >>");
         let inner = format!(
             "<< /Type /Font /Subtype /CIDFontType0 /BaseFont /{name} {glyphs} /FontDescriptor {descriptor} >>"
@@ -229,19 +231,24 @@ pub fn pdf(pages: &[Page]) -> Vec<u8> {
             "<< /Type /Font /Subtype /Type0 /BaseFont /{name} /Encoding /{encoding} /DescendantFonts [{inner}] >>"
         )
     };
-    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 6 + 2 * index)).collect();
+    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 9 + 2 * index)).collect();
     let mut objects = Vec::from(
         [
             "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
             format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len()),
-            font("HeiseiMin-W3", "UniJIS-UCS2-H", "Japan1"),
+            font("HeiseiMin-W3", "UniJIS-UCS2-H", "Japan1", ""),
             "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
-            font("Private", "Identity-H", "Identity"),
+            font("Private", "Identity-H", "Identity", ""),
+font("ABCDEF+Hira", "Identity-H", "Japan1", "/FontFile3 8 0 R"),
+"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [65 /uni2F47 /uni2ED1 /fi] >> >>".to_owned(),
         ]
         .map(String::into_bytes),
     );
+    let is_embedded = pages.iter().any(|page| page.drawing.contains("/E "));
+    let (outlines, _) = StandardFont::Helvetica.get_font_data();
+    objects.push(stream("/Subtype /CIDFontType0C", if is_embedded { (*outlines).as_ref() } else { &[] }));
     for Page { drawing, annotations } in pages {
-        let resources = "/MediaBox [0 0 595 842] /Resources << /Font << /J 3 0 R /L 4 0 R /U 5 0 R >> >>";
+        let resources = "/MediaBox [0 0 595 842] /Resources << /Font << /J 3 0 R /L 4 0 R /U 5 0 R /E 6 0 R /R 7 0 R >> >>";
         let contents = objects.len() + 2;
         objects.push(
             format!(
@@ -249,11 +256,7 @@ pub fn pdf(pages: &[Page]) -> Vec<u8> {
             )
             .into_bytes(),
         );
-        let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
-        packer.write_all(drawing.as_bytes()).unwrap();
-        let packed = packer.finish().unwrap();
-        let head = format!("<< /Filter /FlateDecode /Length {} >>\nstream\n", packed.len());
-        objects.push([head.as_bytes(), &packed, b"\nendstream"].concat());
+        objects.push(stream("", drawing.as_bytes()));
     }
     let (mut file, mut offsets) = (b"%PDF-1.4\n".to_vec(), String::from("0000000000 65535 f \n"));
     for (object, number) in objects.iter().zip(1..) {
@@ -268,4 +271,12 @@ pub fn pdf(pages: &[Page]) -> Vec<u8> {
         .bytes(),
     );
     file
+}
+
+fn stream(entries: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(3));
+    packer.write_all(bytes).unwrap();
+    let packed = packer.finish().unwrap();
+    let head = format!("<< {entries} /Filter /FlateDecode /Length {} >>\nstream\n", packed.len());
+    [head.as_bytes(), &packed, b"\nendstream"].concat()
 }

@@ -88,6 +88,7 @@ async fn a_keyword_gives_its_rows_under_their_heading_and_header() {
     let file = Attached::new("仕様書.docx", specification()).await;
     let found = file.get(json!({"keyword": "ＬＩＭＩＴ　整数"})).await;
     assert_eq!(found.json["text"], "## 1.1 項目\n区分|名前|型\n入力|limit|整数\n");
+    assert_eq!(file.get(json!({"keyword": "50件"})).await.json["text"], LIST);
     assert!(unread(&file.get(json!({"keyword": "offset"})).await).contains("holds the keyword"));
 }
 

@@ -15,7 +15,7 @@ pub fn specification() -> Vec<u8> {
         Page::line((80, 753), (100, 753)),
         // An underline, and an arrow that passes behind its label, strike nothing.
         Page::line((50, 748), (80, 748)),
-        Page::text(300, 730, 10, "保存"),
+        format!("1 0 0 rg {}0 g ", Page::text(300, 730, 10, "保存")),
         Page::line((200, 733), (400, 733)),
         "BT /L 10 Tf 50 710 Td [(Sor) -20 (t) -300 (newest) -300 (first)] TJ ET ".into(),
         "50 640 300 60 re S 50 679.8 300 0.4 re f ".into(),
@@ -46,7 +46,7 @@ fn numbered(count: usize) -> Vec<Page> {
 
 #[tokio::test]
 async fn a_page_keeps_its_headings_tables_strikes_and_comments() {
-    let text = "# 一覧の仕様\n上限は~~二十~~五十件とする。\n保存\nSort newest first\n区分|名前|必須\n入力|件数\n^|位置|○\n\
+    let text = "# 一覧の仕様\n上限は~~二十~~五十件とする。\n[red: 保存]\nSort newest first\n区分|名前|必須\n入力|件数\n^|位置|○\n\
                 期限は翌日\n~~印刷できる~~\n[comment by Sato: 合意済み]\n";
     let answer = read("仕様.pdf", specification()).await;
     assert_eq!((&answer.json["pages"], unread(&answer)), (&json!([{"name": "1", "text": text}]), ""));
@@ -94,4 +94,14 @@ async fn a_scan_or_undecodable_text_is_said_to_be_so() {
     for said in ["as in a scan: 2.", "U+FFFD, on these pages: 3.", "labels that are text are read: 1."] {
         assert!(unread(&mixed).contains(said), "{said} in {mixed:?}");
     }
+}
+
+#[tokio::test]
+async fn characters_come_as_people_type_them_however_the_font_names_its_glyphs() {
+    // In Adobe-Japan1, the glyphs 843 and 845 are あ and い.
+    let drawing = "BT /E 10 Tf 50 700 Td <034B034D> Tj /R 10 Tf 0 -20 Td (ABC) Tj ET";
+    assert_eq!(
+        read("a.pdf", made::pdf(&[Page::of(drawing)])).await.json["pages"][0]["text"],
+        "あい\n日長fi\n"
+    );
 }
