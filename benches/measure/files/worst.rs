@@ -42,8 +42,9 @@ fn cases() -> Vec<Case> {
         read("Text: 32 MiB of Shift_JIS", "a.log", log),
         Case { keyword: "見つからない", ..read("Text: the same, searched", "a.log", log) },
         read("Word: 149,000 paragraphs", "a.docx", || word(Word::paragraph("", LINE).repeat(149_000))),
-        read("Word: a table of 290,000 empty cells", "a.docx", || {
-            word(format!("<w:tbl>{}</w:tbl>", format!("<w:tr>{}</w:tr>", "<w:tc/>".repeat(50)).repeat(5800)))
+        read("Word: a table of 290,000 cells", "a.docx", || {
+            const CELL: &str = r#"<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr></w:tc>"#;
+            word(format!("<w:tbl>{}</w:tbl>", format!("<w:tr>{}</w:tr>", CELL.repeat(50)).repeat(5800)))
         }),
         read("Word: 30 MiB of pictures", "a.docx", || {
             let picture = |index| [vec![index], made::noise(1 << 20)].concat();
