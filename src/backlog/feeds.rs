@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::confine::is_allowed;
 use super::{
-    Error, Handle, IssueRef, Listing, Params, ProjectRoute, Resource, Result, Session, SpaceRoute, Thing,
-    UnfencedRoute, UserId, WatchId, WatchRoute, WritePermit,
+    Error, Handle, IssueRef, Listing, Params, Project, ProjectRoute, Resource, Result, Session, SpaceRoute,
+    Thing, UnfencedRoute, UserId, WatchId, WatchRoute, WritePermit,
 };
 
 /// A list whose rows come from every project.
@@ -17,6 +17,12 @@ pub enum Feed {
     UserActivities(UserId),
     Watches(UserId),
     Notifications,
+}
+
+impl Project {
+    pub async fn activities(&self, params: &Params) -> Result<Listing> {
+        self.at(ProjectRoute::Itself).below("activities").page(params).await
+    }
 }
 
 impl Session {

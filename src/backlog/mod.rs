@@ -5,6 +5,7 @@
 //! own routes can be reached. A write also needs a [`WritePermit`].
 
 mod account;
+mod activity;
 mod cache;
 mod confine;
 mod error;
@@ -15,6 +16,7 @@ mod issues;
 mod json;
 mod link;
 mod model;
+mod notation;
 mod pages;
 mod params;
 mod projects;
@@ -23,10 +25,12 @@ mod resource;
 mod routes;
 mod session;
 mod transport;
+mod upload;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use account::{Account, Caller, Space, WritePermit};
+pub use activity::{ChangeNames, NameList, Subject, activity_type};
 pub use error::{Error, ErrorCode, Result, Thing};
 pub use feeds::Feed;
 pub use files::{AllowedFile, FileOwner, FolderPath, SharedEntry};
@@ -36,12 +40,13 @@ pub use json::{rows, text};
 pub use link::{Link, PageName};
 pub use model::*;
 pub use pages::AllowedPage;
-pub use params::Params;
+pub use params::{Params, Revised};
 pub use projects::Project;
 pub use rate::Class;
 pub use resource::{Handle, Listing, Resource};
 pub use routes::*;
 pub use session::{Session, Usage};
+pub use upload::Upload;
 
 /// A panic in one call must not fail the next, and no guarded value is ever half-written.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,13 +1,19 @@
 //! The parameters of a request, for a query or a form.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use serde_json::Value;
 
 #[derive(Clone, Debug, Default)]
-pub struct Params(Vec<(String, String)>);
+pub struct Params {
+    pairs: Vec<(String, String)>,
+    /// The names of [`Revised`] texts, which are sent exactly as they are.
+    revised: Vec<String>,
+}
 
 impl Params {
-    pub const NONE: &Self = &Self(Vec::new());
+    pub const NONE: &Self = &Self { pairs: Vec::new(), revised: Vec::new() };
 
     /// One parameter for each set field of a struct. An array repeats its name with `[]`.
     pub fn of(fields: &impl Serialize) -> Self {
@@ -30,7 +36,12 @@ impl Params {
     }
 
     pub fn push(&mut self, name: impl Into<String>, value: impl ToString) {
-        self.0.push((name.into(), value.to_string()));
+        self.pairs.push((name.into(), value.to_string()));
+    }
+
+    pub fn push_revised(&mut self, name: &str, text: Revised) {
+        self.push(name, text.without_new_project_mentions());
+        self.revised.push(name.to_owned());
     }
 
     pub fn push_json(&mut self, name: impl Into<String>, value: &Value) {
@@ -49,7 +60,7 @@ impl Params {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.pairs.is_empty()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -57,26 +68,59 @@ impl Params {
     }
 
     pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
+        self.pairs.iter().filter(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
     }
 
     pub(super) fn pairs(&self) -> &[(String, String)] {
-        &self.0
+        &self.pairs
     }
 
     /// The form of a write. `<@project>` would notify every member, so it becomes plain text.
     pub(super) fn to_form(&self) -> String {
-        let quiet = self.0.iter().map(|(name, value)| (name, without_project_mention(value)));
+        let quiet = self
+            .pairs
+            .iter()
+            .map(|(name, value)| (name, without_project_mentions(value, |_| !self.revised.contains(name))));
         url::form_urlencoded::Serializer::new(String::new()).extend_pairs(quiet).finish()
     }
 }
 
+/// A stored text with the caller's changes. What the caller did not touch goes back byte for byte.
+#[derive(Default)]
+pub struct Revised {
+    text: String,
+    /// Where the caller wrote. A deletion is an empty range.
+    written: Vec<Range<usize>>,
+}
+
+impl Revised {
+    pub fn keep(&mut self, stored: &str) {
+        self.text.push_str(stored);
+    }
+
+    pub fn write(&mut self, new: &str) {
+        self.written.push(self.text.len()..self.text.len() + new.len());
+        self.text.push_str(new);
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// A change makes a mention by writing any part of it, or by deleting what stood inside it.
+    fn without_new_project_mentions(&self) -> String {
+        without_project_mentions(&self.text, |mention| {
+            self.written.iter().any(|written| written.start < mention.end && mention.start < written.end)
+        })
+    }
+}
+
 /// The brackets are replaced, not removed, or `<<@project>>` would leave a mention behind.
-fn without_project_mention(text: &str) -> String {
+fn without_project_mentions(text: &str, is_new: impl Fn(&Range<usize>) -> bool) -> String {
     const MENTION: &str = "<@project>";
-    let mut quiet = text.to_owned();
-    for (at, _) in text.to_ascii_lowercase().match_indices(MENTION) {
-        quiet.replace_range(at..at + MENTION.len(), "(@project)");
+    let (mut quiet, lower) = (text.to_owned(), text.to_ascii_lowercase());
+    for mention in lower.match_indices(MENTION).map(|(at, _)| at..at + MENTION.len()).filter(is_new) {
+        quiet.replace_range(mention, "(@project)");
     }
     quiet
 }

@@ -103,6 +103,8 @@ routes! {
 
 routes! {
     DocumentRoute {
+        Itself => [],
+        Content => ["content"],
         Comments => ["comments"],
     }
 }

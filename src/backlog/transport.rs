@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::json::parse;
 use super::rate::retry_after;
-use super::{Class, Error, ErrorCode, Params, Result, Session, lock, text};
+use super::{Class, Error, ErrorCode, Params, Result, Session, Upload, lock, text};
 use crate::config::KeyPlacement;
 use crate::net;
 use crate::secrets::{ApiKey, SecretError};
@@ -33,6 +33,8 @@ pub(super) struct Request<'a> {
     pub method: Method,
     pub path: &'a [String],
     pub params: &'a Params,
+    /// Sent in place of the parameters.
+    pub file: Option<&'a Upload>,
     pub max_body: usize,
 }
 
@@ -40,7 +42,7 @@ impl<'a> Request<'a> {
     pub const MAX_BODY: usize = 16 << 20;
 
     pub fn new(method: Method, path: &'a [String], params: &'a Params) -> Self {
-        Self { method, path, params, max_body: Self::MAX_BODY }
+        Self { method, path, params, file: None, max_body: Self::MAX_BODY }
     }
 }
 
@@ -168,7 +170,9 @@ impl Session {
             value.set_sensitive(true);
             builder = builder.header("Backlog-API-Key", value);
         }
-        if !is_read {
+        if let Some(file) = request.file {
+            builder = builder.multipart(file.to_form());
+        } else if !is_read {
             builder = builder
                 .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
                 .body(request.params.to_form());

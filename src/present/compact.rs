@@ -15,11 +15,17 @@ const NOISE: [&str; 4] = ["color", "displayOrder", "notificationInfo", "keyId"];
 pub struct Presenter {
     space: SpaceUrl,
     format: Format,
+    /// What an issue's row holds, where the caller chose.
+    issue_fields: Vec<&'static str>,
 }
 
 impl Presenter {
     pub fn new(space: SpaceUrl, format: Format) -> Self {
-        Self { space, format }
+        Self { space, format, issue_fields: Vec::new() }
+    }
+
+    pub fn with_issue_fields(self, issue_fields: Vec<&'static str>) -> Self {
+        Self { issue_fields, ..self }
     }
 
     pub fn is_compact(&self) -> bool {
@@ -42,6 +48,9 @@ impl Presenter {
 
     /// An issue in a list, with this text of it.
     pub fn issue_row_with(&self, issue: Issue, name: &str, text: String) -> Value {
+        if !self.issue_fields.is_empty() {
+            return self.picked(issue, &self.issue_fields);
+        }
         self.adding(self.compact(Shape::IssueRow, issue.into_raw()), name, text)
     }
 

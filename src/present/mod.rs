@@ -9,6 +9,7 @@ mod file;
 mod fit;
 mod matches;
 mod outline;
+mod picked;
 mod render;
 mod reply;
 mod shape;

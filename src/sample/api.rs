@@ -37,6 +37,21 @@ pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
         ("GET", [list @ .., "count"]) => {
             ok(json!({"count": select(space, &content.locate(list)?.list, seen)?.len()}))
         }
+        ("POST", ["space", "attachment"]) => {
+            // Nothing is stored, so the size is what tells one upload's id from another's.
+            ok(shapes::attachment(
+                NEW_ID + seen.file.len() as u64,
+                seen.get("file").unwrap_or_default(),
+                seen.file.len(),
+            ))
+        }
+        ("PATCH", ["documents", id]) => {
+            let document = echo(content, content.find("documents", id)?.clone(), seen)?;
+            ok(shapes::with(document, json!({"plain": null, "json": null})))
+        }
+        ("PATCH", ["documents", id, "content"]) => {
+            ok(shapes::with(content.find("documents", id)?.clone(), json!({"plain": seen.get("content")})))
+        }
         ("POST", ["notifications", "markAsRead"]) => ok(json!({"count": 0})),
         ("POST", [item @ .., "markAsRead"]) => content.locate(item).map(|_| respond(204, "")),
         (method, _) => {
@@ -64,6 +79,9 @@ fn select<'a>(space: &'a Space, list: &str, seen: &Seen) -> Result<Vec<&'a Value
     let (source, owner) = match list.split('/').collect::<Vec<_>>()[..] {
         ["users", user, "activities"] => {
             ("space/activities", Some(("/createdUser/id", &content.find("users", user)?["id"])))
+        }
+        ["projects", project, "activities"] => {
+            ("space/activities", Some(("/project/id", &content.find("projects", project)?["id"])))
         }
         ["issues"] if space.readings.needs_project_ids && seen.get("projectId[]").is_none() => {
             return Err(Refusal::invalid("error.required : projectId[]"));
@@ -139,7 +157,7 @@ fn echo(content: &Content, mut thing: Value, seen: &Seen) -> Result<Value, Refus
             "resolution" => "resolutions".into(),
             "issue" => "issues".into(),
             "summary" | "description" | "name" | "title" | "note" | "base" | "branch" | "content"
-            | "startDate" | "dueDate" => {
+            | "emoji" | "startDate" | "dueDate" => {
                 thing[field] = Some(value.as_str()).filter(|value| !value.is_empty()).into();
                 continue;
             }

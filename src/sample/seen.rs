@@ -3,6 +3,8 @@
 use std::fmt;
 
 use axum::extract::Request;
+use bytes::Bytes;
+use memchr::memmem;
 use serde::Serialize;
 use url::form_urlencoded;
 
@@ -17,27 +19,35 @@ pub struct Seen {
     pub params: Vec<(String, String)>,
     #[serde(skip)]
     pub key: Option<String>,
+    /// What was uploaded. Its name is the parameter `file`.
+    #[serde(skip)]
+    pub file: Bytes,
 }
 
 impl Seen {
     pub(super) async fn read(request: Request) -> Self {
         let (head, body) = request.into_parts();
-        let is_form = head
-            .headers
-            .get("content-type")
-            .is_some_and(|sent| sent.as_bytes().starts_with(b"application/x-www-form-urlencoded"));
-        let form = axum::body::to_bytes(body, MAX_FORM).await.ok().filter(|_| is_form).unwrap_or_default();
+        let media_type =
+            head.headers.get("content-type").and_then(|sent| sent.to_str().ok()).unwrap_or_default();
+        let body = axum::body::to_bytes(body, MAX_FORM).await.unwrap_or_default();
+        let form = if media_type.starts_with("application/x-www-form-urlencoded") { &body[..] } else { &[] };
         let pairs = form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes())
-            .chain(form_urlencoded::parse(&form));
-        let (keys, params): (Vec<_>, Vec<_>) = pairs
+            .chain(form_urlencoded::parse(form));
+        let (keys, mut params): (Vec<_>, Vec<_>) = pairs
             .map(|(name, value)| (name.into_owned(), value.into_owned()))
             .partition(|pair| pair.0 == "apiKey");
+        let mut file = Bytes::new();
+        if let Some((name, bytes)) = uploaded(media_type, &body) {
+            params.push(("file".into(), name));
+            file = bytes;
+        }
         let header = head.headers.get("backlog-api-key").and_then(|key| key.to_str().ok()).map(str::to_owned);
         let path = head.uri.path().strip_prefix("/api/v2/").unwrap_or(head.uri.path()).to_owned();
         Self {
             method: head.method.to_string(),
             path,
             params,
+            file,
             key: header.or(keys.into_iter().next().map(|pair| pair.1)),
         }
     }
@@ -59,6 +69,17 @@ impl Seen {
         self.method == "GET"
             && ["issues", "issues/count", "wikis", "wikis/count"].contains(&self.path.as_str())
     }
+}
+
+/// The name and the bytes in a multipart form whose one part is `file`.
+fn uploaded(media_type: &str, body: &Bytes) -> Option<(String, Bytes)> {
+    let boundary = media_type.strip_prefix("multipart/form-data; boundary=")?;
+    let head_end = memmem::find(body, b"\r\n\r\n")?;
+    let head = std::str::from_utf8(&body[..head_end]).ok()?;
+    let name = head.split_once("name=\"file\"; filename=\"")?.1.lines().next()?.strip_suffix('"')?;
+    let rest = body.slice(head_end + 4..);
+    let end = memmem::rfind(&rest, format!("\r\n--{boundary}--").as_bytes())?;
+    Some((name.replace("\\\"", "\""), rest.slice(..end)))
 }
 
 impl fmt::Display for Seen {

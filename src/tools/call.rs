@@ -37,6 +37,11 @@ pub type ToolResult = Result<Reply, Failure>;
 pub enum Failure {
     #[error("Invalid arguments: {0}.")]
     Invalid(String),
+    /// `note` says which blanks were ignored.
+    #[error("Invalid arguments: give at least one field to change.{}", note.as_ref().map(|note| format!(" {note}")).unwrap_or_default())]
+    NothingToChange { note: Option<String> },
+    #[error("This space's version of the Backlog API cannot {0}.")]
+    NotInThisSpace(&'static str),
     #[error("This tool is turned off here: {0}. Only the server's operator can change that.")]
     Withheld(String),
     #[error(transparent)]
@@ -59,8 +64,8 @@ impl Failure {
 
     pub fn outcome(&self) -> Outcome {
         match self {
-            Self::Invalid(_) | Self::Cursor(_) => Outcome::InvalidArguments,
-            Self::Withheld(_) => Outcome::NotOffered,
+            Self::Invalid(_) | Self::NothingToChange { .. } | Self::Cursor(_) => Outcome::InvalidArguments,
+            Self::Withheld(_) | Self::NotInThisSpace(_) => Outcome::NotOffered,
             Self::Backlog(error) | Self::Advised(error, _) => error.outcome(),
             Self::Panicked => Outcome::Panic,
         }

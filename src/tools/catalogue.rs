@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::areas::TOOLSETS;
+use super::areas::{TOOLSETS, place_in_listing};
 use super::{Failure, Tool};
 use crate::backlog::{Caller, Error};
 use crate::config::{BadSetting, Config};
@@ -87,8 +87,10 @@ impl Catalogue {
 
     pub fn listing(&self, caller: &Caller) -> &[rmcp::model::Tool] {
         self.listings[caller.access() as usize][usize::from(caller.fence().is_open())].get_or_init(|| {
-            let offered = self.tools.iter().filter(|tool| self.offers(tool, caller).is_ok());
-            offered.map(|tool| tool.listing(&self.prefix)).collect()
+            let mut offered: Vec<_> =
+                self.tools.iter().filter(|tool| self.offers(tool, caller).is_ok()).collect();
+            offered.sort_by_key(|tool| place_in_listing(tool));
+            offered.into_iter().map(|tool| tool.listing(&self.prefix)).collect()
         })
     }
 }

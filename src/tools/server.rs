@@ -85,6 +85,7 @@ impl Server {
     ) -> Result<Rendered, Failure> {
         self.catalogue.offers(tool, caller)?;
         let pasted_url = pasted::resolve(tool, &mut arguments, session).await?;
+        let ignored = tool.remove_blanks(&mut arguments);
         let mut arguments = tool.clean(arguments)?;
         let cursor = arguments.shift_remove("cursor");
         let cursor: Cursor =
@@ -104,7 +105,7 @@ impl Server {
             prefix: self.catalogue.prefix(),
             extra_arguments: Map::new(),
         };
-        Ok(tool.run(call, caller, arguments).await?.render(&reading)?)
+        Ok(ignored.told_in(tool.run(call, caller, arguments).await)?.render(&reading)?)
     }
 
     /// `rmcp` runs a handler in a task of its own and catches nothing, so both guards belong here.

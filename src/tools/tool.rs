@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::arguments::{normalise, schema};
+use super::arguments::{blanks, normalise, schema};
 use super::{Call, Failure, ToolResult, WriteCall};
 use crate::backlog::Caller;
 use crate::config::Access;
@@ -143,6 +143,11 @@ impl Tool {
             schema::listed(self.schema()),
         )
         .with_annotations(annotations)
+    }
+
+    /// Removes the blanks that a write must not send. It goes before [`Self::clean`], which drops the evidence.
+    pub(super) fn remove_blanks(&self, arguments: &mut Map<String, Value>) -> blanks::Ignored {
+        if self.only_reads() { blanks::Ignored::default() } else { blanks::remove(self.schema(), arguments) }
     }
 
     pub(super) fn clean(&self, arguments: Map<String, Value>) -> Result<Map<String, Value>, Failure> {

@@ -245,3 +245,37 @@ async fn an_ordinary_members_get_users_points_to_get_project_users() {
     app.sample.space().content.list_mut("users")[0]["roleType"] = 2.into();
     app.refused("get_users", json!({}), "get_project_users").await;
 }
+
+#[tokio::test]
+async fn a_list_sent_as_text_inside_an_object_is_a_list_unless_the_field_holds_text() {
+    let app = App::start(&[FULL_ACCESS]).await;
+    let both = "customField_37[0]=5 customField_37[1]=6";
+    for (id, value, form) in [
+        (37, "[5, 6]", both),
+        (37, r#"["Chrome", "Safari"]"#, both),
+        (37, "Chrome、Safari", both),
+        (37, "[]", "customField_37="),
+        (35, "[1]", "customField_35=1"),
+        (31, "[5, 6]", "customField_31=[5, 6]"),
+    ] {
+        let setting = json!({"id": id, "value": value});
+        for fields in [json!([setting]), json!([setting.to_string()]), json!(json!([setting]).to_string())] {
+            assert_eq!(update(&app, json!({"customFields": fields})).await, form);
+        }
+    }
+    for value in ["[4, 3]", "一覧"] {
+        let condition = json!({"customFields": [{"type": "list", "id": 36, "value": value}]});
+        assert_eq!(app.ok("get_issues", condition).await.keys(), ["MOONGIFT-3"]);
+    }
+}
+
+#[tokio::test]
+async fn what_known_clients_add_is_ignored_and_nothing_else() {
+    let app = App::start(&[FULL_ACCESS]).await;
+    let n8n = json!({"toolCallId": "call_1", "sessionId": "", "action": "", "chatInput": "課題を閉じて"});
+    assert_eq!(update(&app, with(n8n.clone(), json!({"actualHours": 0}))).await, "actualHours=0");
+    app.ok("get_myself", json!({"random_string": "dummy"})).await;
+    app.refused("get_myself", with(n8n, json!({"session": 1})), "\"session\" is unknown").await;
+    let nested = json!({"issueId": 1003, "customFields": [{"id": 31, "action": "clear"}]});
+    app.refused("update_issue", nested, "\"action\" is unknown").await;
+}

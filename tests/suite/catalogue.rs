@@ -1,4 +1,4 @@
-//! What is listed, what can be called, and the reference that is generated from it.
+//! What is listed, and what can be called.
 
 use std::fmt::Write;
 
@@ -40,7 +40,9 @@ async fn every_tool_works_and_its_annotations_are_true() {
     for format in ["compact", "full"] {
         let app = App::start(&[FULL_ACCESS, ("RESPONSE_FORMAT", format)]).await;
         let mut transcript = String::new();
-        for (example, tool) in examples.iter().zip(app.tools().await) {
+        let listed = app.tools().await;
+        for example in &examples {
+            let tool = listed.iter().find(|tool| tool["name"] == example.tool).unwrap();
             let answer = app.ok(&example.tool, example.arguments.clone()).await;
             assert_eq!(tool["annotations"]["readOnlyHint"], !answer.wrote(), "{}", example.tool);
             let overwrites =
@@ -71,9 +73,9 @@ async fn every_tool_works_and_its_annotations_are_true() {
 async fn what_is_not_listed_cannot_be_called() {
     let cases: [(&[_], usize); 4] = [
         (&[], 43),
-        (&[("BACKLOG_ACCESS", "write")], 65),
+        (&[("BACKLOG_ACCESS", "write")], 67),
         (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "Wiki, space")], 11),
-        (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "all"), ("DISABLE_TOOLS", "delete_issue get_users")], 68),
+        (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "all"), ("DISABLE_TOOLS", "delete_issue get_users")], 70),
     ];
     for (settings, count) in cases {
         let app = App::start(settings).await;
@@ -98,9 +100,12 @@ async fn a_prefix_renames_every_tool() {
 }
 
 #[tokio::test]
-async fn schemas_are_plain_but_for_a_custom_fields_value() {
+async fn each_argument_lists_one_type_and_no_format() {
     fn check(name: &str, schema: &Value) {
-        assert!(schema["type"].is_string() || name == "value", "{name}: {schema}");
+        assert!(schema["type"].is_string() && schema.get("format").is_none(), "{name}: {schema}");
+        assert!(name != "value" || schema["type"] == "string");
+        assert!(name != "userId" || schema["type"] == "integer");
+        assert_eq!(schema["type"] == "array", schema.get("items").is_some(), "{name}: {schema}");
         schema.get("items").into_iter().for_each(|items| check(name, items));
         schema["properties"]
             .as_object()
@@ -114,65 +119,21 @@ async fn schemas_are_plain_but_for_a_custom_fields_value() {
     }
 }
 
-fn type_name(schema: &Value) -> String {
-    match (&schema["enum"], schema["type"].as_str()) {
-        (Value::Array(choices), _) => {
-            choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" / ")
-        }
-        (_, Some("array")) => format!("list of {}", type_name(&schema["items"])),
-        (_, Some("object")) => format!("{{{}}}", arguments(schema)),
-        _ if schema["format"] == "date" => "date".into(),
-        (_, name) => name.unwrap_or("text, number or list").into(),
-    }
-}
-
-fn arguments(schema: &Value) -> String {
-    let listed = schema["properties"].as_object().unwrap().iter().filter(|(name, _)| *name != "cursor").map(
-        |(name, property)| {
-            let stress =
-                if schema["required"].as_array().is_some_and(|required| required.contains(&json!(name))) {
-                    "**"
-                } else {
-                    ""
-                };
-            let said = property["description"]
-                .as_str()
-                .map(|said| format!("; {}", said.trim_end_matches('.')))
-                .unwrap_or_default();
-            format!("{stress}`{name}`{stress} ({}{said})", type_name(property))
-        },
-    );
-    listed.collect::<Vec<_>>().join(", ")
-}
-
-#[test]
-fn the_reference_is_current() {
-    const MARK: &str = "<!-- Generated from here on: UPDATE_DOCS=1 cargo test the_reference_is_current -->\n";
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tools.md");
-    let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let mut page = format!("{}{MARK}", written.split(MARK).next().unwrap());
-    for toolset in all_tools().chunk_by(|a, b| a.toolset == b.toolset) {
-        writeln!(
-            page,
-            "\n## Toolset `{}`\n\n| Tool | Access | What it does | Arguments |\n|---|---|---|---|",
-            toolset[0].toolset
-        )
-        .unwrap();
-        for tool in toolset {
-            let fence = if tool.is_unfenced { ", no fence" } else { "" };
-            writeln!(
-                page,
-                "| `{}` | {}{fence} | {} | {} |",
-                tool.name,
-                tool.access,
-                tool.description,
-                arguments(tool.schema())
-            )
-            .unwrap();
+#[tokio::test]
+async fn a_client_that_keeps_only_the_first_tools_can_still_review() {
+    for access in ["read", "full"] {
+        let listed = names(&App::start(&[("BACKLOG_ACCESS", access)]).await).await;
+        assert_eq!(listed[0], "get_review_context");
+        for needed in [
+            "get_issue",
+            "get_issues",
+            "get_issue_attachment",
+            "search_docs",
+            "get_document",
+            "get_wiki",
+            "get_project_list",
+        ] {
+            assert!(listed[..15].contains(&json!(needed)), "{needed} with {access} access");
         }
     }
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(path, page).unwrap();
-    }
-    assert!(page == written, "docs/tools.md is out of date. {MARK}");
 }

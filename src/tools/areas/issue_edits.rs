@@ -1,9 +1,11 @@
 //! Adding, updating and deleting issues.
 
+use super::hints::{self, Hint};
+use super::issue_form::Fields;
 use super::prelude::*;
-use crate::backlog::{IssueId, IssueKey, IssueRoute, Project, ProjectRoute, UserId};
-use crate::tools::arguments::custom_fields::Setting;
+use crate::backlog::{AllowedIssue, IssueRoute, ProjectRoute, text};
 use crate::tools::arguments::names::{self, Kind};
+use crate::tools::arguments::{LongText, Named, TextChange};
 
 /// "Normal", in every space.
 const DEFAULT_PRIORITY: u64 = 3;
@@ -12,12 +14,12 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::adds(
             "add_issue",
-            "Adds an issue. A project and a summary are enough: the type defaults to Task and the priority to Normal. Fields take ids or names (assignee: \"me\").",
+            "Adds an issue. Keep summary to one line, and put all detail in description, in the project's textFormattingRule (get_project_list) and following the type's template (get_issue_types). The type defaults to Task and the priority to Normal. Fields take ids or names (assignee: \"me\").",
             add_issue,
         ),
         Tool::changes(
             "update_issue",
-            "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one, so [] empties it, as it does a custom field's value; clear empties the others.",
+            "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one, so [] empties it, as it does a custom field's value; clear empties the others. To change a part of the description, use append or edits. Write text in the project's textFormattingRule.",
             update_issue,
         )
         .idempotent(false),
@@ -28,119 +30,6 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-// The fields that go to Backlog as they are.
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Direct {
-    description: Option<String>,
-    issue_type_id: Option<Id>,
-    priority_id: Option<Id>,
-    start_date: Option<Date>,
-    due_date: Option<Date>,
-    #[schemars(range(min = 0))]
-    estimated_hours: Option<f64>,
-    #[schemars(range(min = 0))]
-    actual_hours: Option<f64>,
-    category_id: Option<Vec<Id>>,
-    version_id: Option<Vec<Id>>,
-    milestone_id: Option<Vec<Id>>,
-    assignee_id: Option<UserId>,
-    notified_user_id: Option<Vec<UserId>>,
-    attachment_id: Option<Vec<Id>>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Fields {
-    #[serde(flatten)]
-    direct: Direct,
-    issue_type: Option<Line>,
-    priority: Option<Line>,
-    assignee: Option<Line>,
-    category: Option<Vec<Line>>,
-    version: Option<Vec<Line>>,
-    milestone: Option<Vec<Line>>,
-    notified_user: Option<Vec<Line>>,
-    parent_issue_id: Option<IssueId>,
-    parent_issue_key: Option<IssueKey>,
-    custom_fields: Option<Vec<Setting>>,
-}
-
-/// An argument of names, and the parameter that their ids go to.
-type Named<'a> = (&'static str, Kind, &'a [Line]);
-
-impl Fields {
-    fn named(&self) -> Vec<Named<'_>> {
-        vec![
-            ("issueTypeId", Kind::IssueType, self.issue_type.as_slice()),
-            ("priorityId", Kind::Priority, self.priority.as_slice()),
-            ("assigneeId", Kind::Person, self.assignee.as_slice()),
-            ("categoryId[]", Kind::Category, self.category.as_deref().unwrap_or_default()),
-            ("versionId[]", Kind::Version, self.version.as_deref().unwrap_or_default()),
-            ("milestoneId[]", Kind::Version, self.milestone.as_deref().unwrap_or_default()),
-            ("notifiedUserId[]", Kind::Person, self.notified_user.as_deref().unwrap_or_default()),
-        ]
-    }
-
-    fn needs_project(&self, named: &[Named<'_>]) -> bool {
-        named.iter().any(|named| !named.2.is_empty())
-            || self.custom_fields.iter().flatten().any(Setting::needs_definition)
-    }
-
-    async fn add_to(
-        &self,
-        call: &Call,
-        params: Params,
-        named: Vec<Named<'_>>,
-        project: Option<&Project>,
-    ) -> Result<Params, Failure> {
-        let mut params = params.and(&self.direct);
-        let projects = Vec::from_iter(project.cloned());
-        for (parameter, kind, given) in named {
-            let argument = parameter.trim_end_matches("[]").trim_end_matches("Id");
-            for name in given {
-                let id = names::ids(call, &projects, kind, argument, &name.0)
-                    .await?
-                    .pop()
-                    .unwrap_or_default()
-                    .to_string();
-                if params.values(parameter).any(|known| known == id) {
-                    continue;
-                }
-                if params.has(parameter) && !parameter.ends_with("[]") {
-                    return Err(Failure::invalid(format!(
-                        "{parameter} and {argument} disagree: that name has the id {id}. Give one of them"
-                    )));
-                }
-                params.push(parameter, id);
-            }
-        }
-        if self.parent_issue_id.is_some() || self.parent_issue_key.is_some() {
-            params.push(
-                "parentIssueId",
-                WhichIssue::other(call, "parentIssue", self.parent_issue_id, &self.parent_issue_key).await?,
-            );
-        }
-        for setting in self.custom_fields.as_deref().unwrap_or_default() {
-            setting.add_to(&mut params, project).await?;
-        }
-        Ok(params)
-    }
-
-    /// The parameters of the lists that were given as `[]`.
-    fn emptied_lists(&self) -> Vec<&'static str> {
-        let lists = [
-            ("categoryId[]", &self.direct.category_id, &self.category),
-            ("versionId[]", &self.direct.version_id, &self.version),
-            ("milestoneId[]", &self.direct.milestone_id, &self.milestone),
-        ];
-        let emptied = lists.into_iter().filter(|(_, ids, names)| {
-            ids.as_ref().is_some_and(Vec::is_empty) || names.as_ref().is_some_and(Vec::is_empty)
-        });
-        emptied.map(|list| list.0).collect()
-    }
-}
-
 #[derive(Deserialize, JsonSchema)]
 struct NewIssue {
     summary: Line,
@@ -149,12 +38,14 @@ struct NewIssue {
 }
 
 async fn add_issue(call: WriteCall, In { which, args }: In<WhichProject, NewIssue>) -> ToolResult {
+    let uploads = args.fields.files.decode()?;
     let project = which.find(&call).await?;
     let params = Params::default().with("summary", args.summary.0);
     let mut params = args.fields.add_to(&call, params, args.fields.named(), Some(&project)).await?;
     if !params.has("issueTypeId") {
         let types = [project.at(ProjectRoute::IssueTypes).remembered().await?];
-        let task = names::choose(&types, false, "issueType", "Task").ok().and_then(|mut ids| ids.pop());
+        let task =
+            names::choose(&types, Kind::IssueType, "issueType", "Task").ok().and_then(|mut ids| ids.pop());
         params.push_json(
             "issueTypeId",
             task.as_ref().or(types[0].first().map(|first| &first["id"])).unwrap_or_default(),
@@ -163,7 +54,16 @@ async fn add_issue(call: WriteCall, In { which, args }: In<WhichProject, NewIssu
     if !params.has("priorityId") {
         params.push("priorityId", DEFAULT_PRIORITY);
     }
-    call.reply_as(Shape::Issue, project.add_issue(&call.permit, params).await?)
+    let template = hints::unfollowed_template(&project, &params).await;
+    let template_hint = (!template.is_empty()).then_some(Hint::Template);
+    let notation = hints::notation(&call, project.id()).await;
+    uploads.attach(&call, &mut params).await?;
+
+    let mut added = call.present.compact(Shape::Issue, project.add_issue(&call.permit, params).await?);
+    if let Some(fields) = added.as_object_mut() {
+        fields.extend(template);
+    }
+    Ok(Reply::new(added).noting(notation).noting(template_hint))
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -214,23 +114,49 @@ struct Update {
     resolution: Option<Line>,
     #[serde(flatten, skip_serializing)]
     fields: Fields,
+    #[serde(flatten, skip_serializing)]
+    change: TextChange,
     #[serde(skip_serializing)]
     clear: Option<Vec<Clearable>>,
 }
 
 async fn update_issue(call: WriteCall, In { which, args }: In<WhichIssue, Update>) -> ToolResult {
+    let uploads = args.fields.files.decode()?;
     let mut named = args.fields.named();
     named.extend([
-        ("statusId", Kind::Status, args.status.as_slice()),
-        ("resolutionId", Kind::Resolution, args.resolution.as_slice()),
+        Named::one("statusId", Kind::Status, &args.status),
+        Named::one("resolutionId", Kind::Resolution, &args.resolution),
     ]);
-    let (handle, project) = if args.fields.needs_project(&named) {
-        let issue = which.find(&call).await?;
-        (issue.handle().clone(), Some(issue.project().clone()))
-    } else {
-        (which.handle(&call).await?, None)
+    let texts = args.change.new_texts().chain(args.fields.description()).chain(args.comment.as_deref());
+    let has_markdown = hints::has_markdown(texts);
+    let long_text = LongText::of(args.fields.description(), call.max_tokens);
+    let needs_issue =
+        args.fields.needs_project(&named) || args.change.is_given() || long_text.is_some() || has_markdown;
+    let (handle, issue) = which.find_if(&call, needs_issue).await?;
+    let project = issue.as_ref().map(AllowedIssue::project);
+
+    let mut params = args.fields.add_to(&call, Params::of(&args), named, project).await?;
+    let description = issue.as_ref().map(|issue| issue.description());
+    let characters = args.change.apply(description, "description", &mut params)?;
+    if let (Some(new), Some(stored)) = (long_text, description) {
+        new.check_against(stored)?;
+    }
+    erase(&args, &mut params)?;
+    let notation = hints::notation_if(&call, has_markdown, project.map(|project| project.id())).await;
+    uploads.attach(&call, &mut params).await?;
+
+    let updated = handle.at(IssueRoute::Itself).patch(&call.permit, &changing(params)?).await?;
+    let reply = match characters {
+        Some(characters) => {
+            let url = call.present.url(&["view", text(&updated, "issueKey")]);
+            call.present.confirmation(&updated, Some(url), characters)
+        }
+        None => call.reply_as(Shape::Issue, updated)?,
     };
-    let mut params = args.fields.add_to(&call, Params::of(&args), named, project.as_ref()).await?;
+    Ok(reply.noting(notation))
+}
+
+fn erase(args: &Update, params: &mut Params) -> Result<(), Failure> {
     let cleared: Vec<_> = args.clear.iter().flatten().map(|field| field.parameter()).collect();
     if let Some(both) = cleared.iter().find(|parameter| params.has(parameter)) {
         return Err(Failure::invalid(format!("{} is both set and cleared", both.trim_end_matches("[]"))));
@@ -241,5 +167,5 @@ async fn update_issue(call: WriteCall, In { which, args }: In<WhichIssue, Update
             params.push(parameter, "");
         }
     }
-    call.reply_as(Shape::Issue, handle.at(IssueRoute::Itself).patch(&call.permit, &changing(params)?).await?)
+    Ok(())
 }

@@ -2,9 +2,13 @@
 
 mod attachments;
 mod comments;
+mod document_edits;
 mod documents;
 mod git;
+mod git_edits;
+mod hints;
 mod issue_edits;
+mod issue_form;
 mod issue_search;
 mod issues;
 mod labels;
@@ -15,12 +19,36 @@ mod related;
 mod space;
 mod watches;
 mod wiki;
+mod wiki_edits;
 
 use super::Tool;
 
 type Area = fn() -> Vec<Tool>;
 
-/// The toolsets are Nulab's. A reviewer's tools come first, where a model and a person look first.
+/// The tools that a review needs. They are listed first, in this order, since some clients use only the first 40.
+const FOR_A_REVIEW: &[&str] = &[
+    "get_review_context",
+    "get_issue",
+    "get_issues",
+    "get_issue_comments",
+    "get_issue_attachment",
+    "get_file",
+    "get_shared_files",
+    "get_related_issues",
+    "search_docs",
+    "get_document",
+    "get_document_comments",
+    "get_wiki",
+    "get_project_list",
+    "get_myself",
+];
+
+/// A key for a stable sort of the listing.
+pub fn place_in_listing(tool: &Tool) -> usize {
+    FOR_A_REVIEW.iter().position(|name| *name == tool.name).unwrap_or(FOR_A_REVIEW.len())
+}
+
+/// The toolsets are Nulab's.
 pub const TOOLSETS: [(&str, &[Area]); 7] = [
     (
         "issue",
@@ -36,10 +64,10 @@ pub const TOOLSETS: [(&str, &[Area]); 7] = [
             watches::tools,
         ],
     ),
-    ("document", &[documents::tools]),
-    ("wiki", &[wiki::tools]),
+    ("document", &[documents::tools, document_edits::tools]),
+    ("wiki", &[wiki::tools, wiki_edits::tools]),
     ("project", &[projects::tools]),
-    ("git", &[git::tools]),
+    ("git", &[git::tools, git_edits::tools]),
     ("space", &[space::tools]),
     ("notifications", &[notifications::tools]),
 ];
@@ -58,10 +86,6 @@ mod prelude {
 
     /// Backlog answers an update that changes nothing with an error that does not say so.
     pub fn changing(params: Params) -> Result<Params, Failure> {
-        if params.is_empty() {
-            Err(Failure::invalid("give at least one field to change"))
-        } else {
-            Ok(params)
-        }
+        if params.is_empty() { Err(Failure::NothingToChange { note: None }) } else { Ok(params) }
     }
 }

@@ -21,10 +21,12 @@ pub fn tools() -> Vec<Tool> {
             "get_notifications",
             "Your notifications, newest first.",
             |call, args: ById| async move {
-                Ok(args.reply(
-                    call.backlog.feed(Feed::Notifications, &Params::of(&args)).await?,
-                    |notification| call.present.compact(Shape::Plain, notification),
-                ))
+                let backlog = &call.backlog;
+                let ask =
+                    |paging| async move { backlog.feed(Feed::Notifications, &Params::of(&paging)).await };
+                Ok(args.reply(args.read(ask).await?, |notification| {
+                    call.present.compact(Shape::Plain, notification)
+                }))
             },
         ),
         Tool::reads(

@@ -1,21 +1,33 @@
 //! The space and its users.
 
 use super::prelude::*;
-use crate::backlog::{Feed, SpaceRoute, UnfencedRoute, UserId};
+use crate::backlog::{Feed, Listing, SpaceRoute, UnfencedRoute, UserId};
+use crate::tools::arguments::IdOrText;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WhichUser {
-    pub user_id: UserId,
+    /// Or a name, or "me".
+    user_id: IdOrText<UserId>,
+}
+
+impl WhichUser {
+    pub async fn find(&self, call: &Call) -> Result<UserId, Failure> {
+        self.user_id.user(call, &[], "user").await
+    }
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Activities {
     activity_type_id: Option<Vec<Id>>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     paging: ById,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("Not every status, priority and resolution could be named; the values without a name are ids.")]
+struct Unnamed;
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct Period {
@@ -52,25 +64,25 @@ pub fn tools() -> Vec<Tool> {
                 }
             },
         ),
-        Tool::reads("get_space_activities", "Recent changes across projects.", |call, args| {
-            activities(call, Feed::SpaceActivities, args)
-        }),
+        Tool::reads(
+            "get_space_activities",
+            "Who changed what lately, in one project or all.",
+            get_space_activities,
+        ),
         Tool::reads(
             "get_user_recent_updates",
             "A user's recent changes.",
-            |call, In { which, args }: In<WhichUser, _>| {
-                activities(call, Feed::UserActivities(which.user_id), args)
+            |call, In { which, args }: In<WhichUser, Activities>| async move {
+                activities(&call, Feed::UserActivities(which.find(&call).await?), &args).await
             },
         ),
         Tool::reads(
             "get_user_stars_count",
             "Counts the stars that a user received.",
             |call, In { which, args }: In<WhichUser, Period>| async move {
+                let user = which.find(&call).await?;
                 call.reply(
-                    call.backlog
-                        .unfenced(UnfencedRoute::StarCount(which.user_id))?
-                        .get(&Params::of(&args))
-                        .await?,
+                    call.backlog.unfenced(UnfencedRoute::StarCount(user))?.get(&Params::of(&args)).await?,
                 )
             },
         )
@@ -78,7 +90,23 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-async fn activities(call: Call, feed: Feed, args: Activities) -> ToolResult {
-    let page = call.backlog.feed(feed, &Params::of(&args)).await?;
-    Ok(args.paging.reply(page, |activity| call.present.activity(activity)))
+async fn get_space_activities(call: Call, In { which, args }: In<WhichProject, Activities>) -> ToolResult {
+    if !which.is_given() {
+        return activities(&call, Feed::SpaceActivities, &args).await;
+    }
+    let (project, args) = (&which.find(&call).await?, &args);
+    let ask = |paging| async move { project.activities(&Params::of(args).and(&paging)).await };
+    show(&call, args, args.paging.read(ask).await?).await
+}
+
+async fn activities(call: &Call, feed: Feed, args: &Activities) -> ToolResult {
+    let ask = |paging| async move { call.backlog.feed(feed, &Params::of(args).and(&paging)).await };
+    show(call, args, args.paging.read(ask).await?).await
+}
+
+async fn show(call: &Call, args: &Activities, page: Listing) -> ToolResult {
+    let to_name: &[Value] = if call.present.is_compact() { &page.rows } else { &[] };
+    let names = call.backlog.change_names(to_name).await;
+    let reply = args.paging.reply(page, |activity| call.present.activity(activity, &names));
+    Ok(reply.noting(names.are_incomplete.then_some(Unnamed)))
 }

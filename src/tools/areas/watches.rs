@@ -29,7 +29,8 @@ pub fn tools() -> Vec<Tool> {
             "get_watching_list_items",
             "The issues that a user watches.",
             |call, In { which, args }: In<WhichUser, ByOffset>| async move {
-                let page = call.backlog.feed(Feed::Watches(which.user_id), &Params::of(&args)).await?;
+                let user = which.find(&call).await?;
+                let page = call.backlog.feed(Feed::Watches(user), &Params::of(&args)).await?;
                 Ok(args.reply(page, |watch| call.present.compact(Shape::Plain, watch)))
             },
         ),
@@ -37,12 +38,8 @@ pub fn tools() -> Vec<Tool> {
             "get_watching_list_count",
             "Counts a user's watches.",
             |call, which: WhichUser| async move {
-                call.reply(
-                    call.backlog
-                        .unfenced(UnfencedRoute::WatchCount(which.user_id))?
-                        .get(Params::NONE)
-                        .await?,
-                )
+                let user = which.find(&call).await?;
+                call.reply(call.backlog.unfenced(UnfencedRoute::WatchCount(user))?.get(Params::NONE).await?)
             },
         )
         .unfenced(),

@@ -15,22 +15,6 @@ struct WhichPage {
     wiki_id: WikiId,
 }
 
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct NewPage {
-    name: Line,
-    content: String,
-    mail_notify: Option<bool>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct EditedPage {
-    name: Option<Line>,
-    content: Option<String>,
-    mail_notify: Option<bool>,
-}
-
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::reads(
@@ -49,24 +33,6 @@ pub fn tools() -> Vec<Tool> {
             "get_wikis_count",
             "Counts a project's wiki pages.",
             |call, which: WhichProject| async move { call.reply(which.find(&call).await?.wiki_count().await?) },
-        ),
-        Tool::adds(
-            "add_wiki",
-            "Adds a wiki page to a project.",
-            |call, In { which, args }: In<WhichProject, NewPage>| async move {
-                page(&call, which.find(&call).await?.add_wiki(&call.permit, Params::of(&args)).await?)
-            },
-        ),
-        Tool::changes(
-            "update_wiki",
-            "Replaces a wiki page's name or whole text.",
-            |call, In { which, args }: In<WhichPage, EditedPage>| async move {
-                let params = changing(Params::of(&args))?;
-                page(
-                    &call,
-                    call.backlog.wiki_handle(which.wiki_id).await?.update(&call.permit, &params).await?,
-                )
-            },
         ),
     ]
 }

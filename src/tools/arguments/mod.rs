@@ -1,14 +1,27 @@
 //! Tools' arguments: their schemas, how they are cleaned, and the kinds that several tools share.
 
+pub mod blanks;
 pub mod custom_fields;
+mod cut_text;
+mod id_or_text;
+mod named;
 pub mod names;
 mod normalise;
 pub mod paging;
+pub mod row_fields;
 pub mod schema;
 mod spelling;
+pub mod statuses;
+mod text_change;
+mod uploads;
 mod values;
 mod which;
 
+pub use cut_text::LongText;
+pub use id_or_text::IdOrText;
+pub use named::Named;
 pub use normalise::normalise;
+pub use text_change::TextChange;
+pub use uploads::Files;
 pub use values::{Count, Date, In, Line, Nothing, Order, Words};
 pub use which::{InProjects, Repo, WhichIssue, WhichProject, WhichRepo};

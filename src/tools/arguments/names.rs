@@ -3,12 +3,13 @@
 use futures_util::future::try_join_all;
 use serde_json::Value;
 
+use super::Line;
 use super::spelling::plain;
 use crate::backlog::{Params, Project, ProjectRoute, Resource, SpaceRoute, text};
 use crate::tools::{Call, Failure};
 
 /// Each project costs a request.
-const MAX_PROJECTS: usize = 10;
+pub(super) const MAX_PROJECTS: usize = 10;
 const MAX_CHOICES: usize = 30;
 
 /// Backlog's built-in names, which it shows in the space's language.
@@ -42,6 +43,9 @@ pub enum Kind {
     Version,
     Resolution,
     Person,
+    CustomField,
+    /// Of a custom field's list.
+    Item,
 }
 
 /// The ids that `name` stands for in `projects`, or with none given, in all allowed ones.
@@ -62,27 +66,44 @@ pub async fn ids(
         let built_in =
             TRANSLATIONS[..BUILT_IN_STATUSES].iter().position(|names| names.contains(&plain(name).as_str()));
         let built_in = built_in.filter(|_| kind == Kind::Status).map(|at| vec![Value::from(at + 1)]);
-        return built_in.ok_or_else(|| {
-            Failure::invalid(format!(
-                "{argument} is looked up in at most {MAX_PROJECTS} projects. Give projectKey"
-            ))
-        });
+        return built_in.ok_or_else(|| too_many_projects(argument, MAX_PROJECTS));
     }
-    if let Some(lists) = sources.iter().map(Resource::recall).collect::<Option<Vec<_>>>()
-        && let Ok(ids) = choose(&lists, kind == Kind::Person, argument, name)
-    {
-        return Ok(ids);
-    }
-    // The name may be newer than the remembered lists.
-    choose(
-        &try_join_all(sources.iter().map(Resource::refreshed)).await?,
-        kind == Kind::Person,
-        argument,
-        name,
-    )
+    look_up(&sources, |lists| choose(lists, kind, argument, name)).await
 }
 
-async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Resource>, Failure> {
+/// The ids of all these names.
+pub async fn ids_of_all(
+    call: &Call,
+    projects: &[Project],
+    kind: Kind,
+    argument: &str,
+    names: &[Line],
+) -> Result<Vec<Value>, Failure> {
+    let mut all = Vec::new();
+    for Line(name) in names {
+        all.extend(ids(call, projects, kind, argument, name).await?);
+    }
+    Ok(all)
+}
+
+pub(super) fn too_many_projects(argument: &str, limit: usize) -> Failure {
+    Failure::invalid(format!("{argument} is looked up in at most {limit} projects. Give projectKey"))
+}
+
+/// What `find` makes of these lists. They are read again if it fails, since a name may be newer than they are.
+pub(super) async fn look_up<T>(
+    sources: &[Resource],
+    find: impl Fn(&[Vec<Value>]) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    if let Some(lists) = sources.iter().map(Resource::recall).collect::<Option<Vec<_>>>()
+        && let Ok(found) = find(&lists)
+    {
+        return Ok(found);
+    }
+    find(&try_join_all(sources.iter().map(Resource::refreshed)).await?)
+}
+
+pub(super) async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Resource>, Failure> {
     let route = match kind {
         Kind::Priority => return Ok(vec![call.backlog.space(SpaceRoute::Priorities)]),
         Kind::Resolution => return Ok(vec![call.backlog.space(SpaceRoute::Resolutions)]),
@@ -91,18 +112,15 @@ async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Re
         Kind::Category => ProjectRoute::Categories,
         Kind::Version => ProjectRoute::Versions,
         Kind::Person => ProjectRoute::Users,
+        Kind::CustomField | Kind::Item => ProjectRoute::CustomFields,
     };
     let projects = if projects.is_empty() { call.backlog.projects().await? } else { projects.to_vec() };
     Ok(projects.iter().map(|project| project.at(route.clone())).collect())
 }
 
 /// The ids of the rows called `name`, at most one from each list. A person may go by a part of their name.
-pub fn choose(
-    lists: &[Vec<Value>],
-    is_person: bool,
-    argument: &str,
-    name: &str,
-) -> Result<Vec<Value>, Failure> {
+pub fn choose(lists: &[Vec<Value>], kind: Kind, argument: &str, name: &str) -> Result<Vec<Value>, Failure> {
+    let is_person = kind == Kind::Person;
     // `山田 太郎` and `山田太郎` are one name.
     let squeezed = |name: &str| plain(name).replace(' ', "");
     let wanted = squeezed(if is_person {
@@ -117,18 +135,25 @@ pub fn choose(
         &|row| is_person && goes_by(&plain(text(row, "name")), &wanted),
     ];
     let quoted = Value::from(name);
-    let Some(test) = tests.into_iter().find(|test| !wanted.is_empty() && lists.iter().flatten().any(test))
-    else {
+    let closest_in = |lists: &[Vec<Value>]| tests.into_iter().find(|test| lists.iter().flatten().any(test));
+    // One project may say "Bug" and another "バグ", so each has its own closest match. People are the
+    // same in every project, so one whose whole name it is rules out those who share a part of it.
+    let matches = lists.iter().filter_map(|list| {
+        let test = closest_in(if is_person { lists } else { std::slice::from_ref(list) })?;
+        Some(list.iter().filter(|row| test(row)).collect::<Vec<_>>())
+    });
+    let matches: Vec<_> = matches.collect();
+    if wanted.is_empty() || matches.is_empty() {
         return Err(Failure::invalid(format!(
             "no {argument} is called {quoted}. Choices: {}",
             choices(lists.iter().flatten())
         )));
-    };
-    let found: Vec<_> = lists.iter().flatten().filter(|row| test(row)).collect();
+    }
+    let found = matches.concat();
     let mut ids: Vec<_> = found.iter().filter_map(|row| row["id"].as_u64()).collect();
     ids.sort_unstable();
     ids.dedup();
-    let twice_in_a_list = lists.iter().any(|list| list.iter().filter(|row| test(row)).count() > 1);
+    let twice_in_a_list = matches.iter().any(|rows| rows.len() > 1);
     if twice_in_a_list || (is_person && ids.len() > 1) {
         return Err(Failure::invalid(format!(
             "{argument} {quoted} is ambiguous. Give the id of one of {}",

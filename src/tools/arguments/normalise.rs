@@ -5,15 +5,26 @@
 
 use serde_json::{Map, Value};
 
-use super::spelling;
-use crate::backlog::{rows, text};
+use super::schema::listed_type;
+use super::{blanks, spelling};
+use crate::backlog::rows;
 
 const MAX_CHARS: u64 = 100_000;
 const MAX_ITEMS: usize = 100;
 
+/// What n8n and Cursor add to a call of their own accord.
+const ADDED_BY_CLIENTS: [&str; 5] = ["toolCallId", "sessionId", "action", "chatInput", "random_string"];
+
 type Fields = Map<String, Value>;
 
-pub fn normalise(schema: &Value, given: Fields) -> Result<Fields, String> {
+pub fn normalise(schema: &Value, mut given: Fields) -> Result<Fields, String> {
+    given.retain(|name, _| {
+        !ADDED_BY_CLIENTS.contains(&name.as_str()) || schema["properties"].get(name).is_some()
+    });
+    object(schema, given)
+}
+
+fn object(schema: &Value, given: Fields) -> Result<Fields, String> {
     let properties = &schema["properties"];
     let mut clean = Fields::new();
     for (name, value) in given {
@@ -33,11 +44,25 @@ pub fn normalise(schema: &Value, given: Fields) -> Result<Fields, String> {
 }
 
 /// Backlog's API says `issueIdOrKey` where most tools say `issueId` and `issueKey`.
-fn known_name(properties: &Value, name: &str) -> Option<String> {
+pub(super) fn known_name(properties: &Value, name: &str) -> Option<String> {
     let split = name.strip_suffix("OrKey").or_else(|| name.strip_suffix("OrName")).map(str::to_owned);
     let joined =
         name.strip_suffix("Id").or_else(|| name.strip_suffix("Key")).map(|stem| format!("{stem}IdOrKey"));
-    [Some(name.to_owned()), split, joined].into_iter().flatten().find(|name| properties.get(name).is_some())
+    // `parentIssueKey` or `assignee`, where the id's own argument takes text.
+    let as_id = Some(format!("{}Id", name.trim_end_matches("Key")))
+        .filter(|id| takes_id_or_text(&properties[id]) || takes_id_or_text(&properties[id]["items"]));
+    [Some(name.to_owned()), split, joined, as_id]
+        .into_iter()
+        .flatten()
+        .find(|name| properties.get(name).is_some())
+}
+
+fn takes_id_or_text(schema: &Value) -> bool {
+    schema["type"].is_array() && listed_type(schema) == "integer"
+}
+
+fn is_word(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| !text.trim().is_empty() && spelling::number(text).is_none())
 }
 
 fn unknown(properties: &Value, name: &str) -> String {
@@ -48,9 +73,6 @@ fn unknown(properties: &Value, name: &str) -> String {
 
 /// Moves a key or a name that was given as an id to its own argument, and an id given as a key back.
 fn sort_out(properties: &Value, name: String, value: Value) -> Vec<(String, Value)> {
-    let is_word = |value: &Value| {
-        value.as_str().is_some_and(|text| !text.trim().is_empty() && spelling::number(text).is_none())
-    };
     let is_number = value.is_number() || value.as_str().and_then(spelling::number).is_some();
     if name == "issueKey" && is_number && properties.get("issueId").is_some() {
         return vec![("issueId".into(), value)];
@@ -58,10 +80,19 @@ fn sort_out(properties: &Value, name: String, value: Value) -> Vec<(String, Valu
     let stem = name.strip_suffix("Id").or_else(|| name.strip_suffix("Ids"));
     let siblings =
         stem.into_iter().flat_map(|stem| [format!("{stem}Key"), format!("{stem}Name"), stem.to_owned()]);
-    let Some(sibling) = siblings.into_iter().find(|sibling| properties.get(sibling).is_some()) else {
+    // A custom field goes by `id` or `name`. Elsewhere `name` is a thing's new name.
+    let is_custom_field = name == "id" && properties.get("value").is_some();
+    let mut siblings = siblings.chain(is_custom_field.then(|| "name".to_owned()));
+    let Some(sibling) = siblings.find(|sibling| properties.get(sibling).is_some()) else {
         return vec![(name, value)];
     };
     let items = list(&properties[&name]["items"], value.clone());
+    // The version `"2.0"` is not the one with the id 2.
+    let takes_names = stem == Some(sibling.as_str());
+    let is_word = |item: &Value| {
+        is_word(item)
+            || (takes_names && item.as_str().is_some_and(|text| spelling::plain(text).contains('.')))
+    };
     if !items.iter().any(is_word) {
         return vec![(name, value)];
     }
@@ -91,17 +122,24 @@ fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
     if value.is_null() || (is_blank && schema["minLength"] != 0) {
         return Ok(None);
     }
-    match (text(schema, "type"), value) {
+    match (listed_type(schema), value) {
         // A custom field's value, whose type depends on the field.
-        ("", value) => Ok(Some(value)),
+        ("string" | "", value) if !schema["type"].is_string() => Ok(Some(value)),
         ("array", value) => array(&schema["items"], value),
         (_, Value::Array(mut items)) if items.len() <= 1 => {
             items.pop().map_or(Ok(None), |item| convert(schema, item))
         }
-        ("object", Value::Object(fields)) if fields.is_empty() => Ok(None),
-        ("object", Value::Object(fields)) => normalise(schema, fields)
+        ("object", value) if blanks::is_blank(&value) => Ok(None),
+        ("object", Value::String(written)) => match serde_json::from_str(&written) {
+            Ok(object @ Value::Object(_)) => convert(schema, object),
+            _ => Err("must be a single object".into()),
+        },
+        ("object", Value::Object(fields)) => object(schema, fields)
             .map(|fields| Some(fields.into()))
             .map_err(|problem| format!("is wrong: {problem}")),
+        ("integer", Value::String(text)) if takes_id_or_text(schema) && spelling::number(&text).is_none() => {
+            string(schema, text)
+        }
         ("integer" | "number", value) => number(schema, &value),
         ("boolean", value) => boolean(&value),
         ("string", Value::String(text)) => string(schema, text),
@@ -111,14 +149,14 @@ fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
 }
 
 /// One value, a list written as JSON in a string, or numbers separated by commas.
-fn list(item_schema: &Value, value: Value) -> Vec<Value> {
+pub(super) fn list(item_schema: &Value, value: Value) -> Vec<Value> {
     let Value::String(written) = &value else {
         return if let Value::Array(items) = value { items } else { vec![value] };
     };
     match serde_json::from_str(written) {
         Ok(Value::Array(items)) => items,
         Ok(object @ Value::Object(_)) => vec![object],
-        _ if item_schema["type"] == "integer" || item_schema.get("enum").is_some() => {
+        _ if listed_type(item_schema) == "integer" || item_schema.get("enum").is_some() => {
             written.split([',', '、', '，']).map(Value::from).collect()
         }
         _ => vec![value],
@@ -141,7 +179,7 @@ fn array(item_schema: &Value, value: Value) -> Result<Option<Value>, String> {
 
 fn number(schema: &Value, value: &Value) -> Result<Option<Value>, String> {
     const LARGEST_EXACT: f64 = 9e15;
-    let whole = schema["type"] == "integer";
+    let whole = listed_type(schema) == "integer";
     let (least, most) = (schema["minimum"].as_f64().unwrap_or(-LARGEST_EXACT), schema["maximum"].as_f64());
     match value.as_f64().or_else(|| spelling::number(value.as_str()?)?.as_f64()) {
         Some(0.0) if least > 0.0 => Ok(None),

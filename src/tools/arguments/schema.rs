@@ -28,16 +28,23 @@ pub fn of<A: JsonSchema>() -> Value {
 }
 
 /// What a model needs to see. Every token of it is paid for in every review.
+///
+/// Some models fail the whole request over a list of types or a `format` such as `date`, so neither is listed.
 pub fn listed(schema: &Value) -> Map<String, Value> {
+    const KEPT: [&str; 7] = ["type", "properties", "required", "items", "enum", "description", "maximum"];
     let mut schema = schema.clone();
     walk(&mut schema, &|node| {
-        node.retain(|keyword, value| match keyword.as_str() {
-            "type" | "properties" | "required" | "items" | "enum" | "description" | "maximum" => true,
-            "format" => value == "date",
-            _ => false,
-        });
+        node.retain(|keyword, _| KEPT.contains(&keyword.as_str()));
+        if let Some(first) = node.get("type").and_then(|types| types.get(0)).cloned() {
+            node["type"] = first;
+        }
     });
     schema.as_object_mut().map(std::mem::take).unwrap_or_default()
+}
+
+/// An argument that takes several types is listed as the first.
+pub(super) fn listed_type(schema: &Value) -> &str {
+    schema["type"].as_str().or(schema["type"][0].as_str()).unwrap_or_default()
 }
 
 fn walk(schema: &mut Value, visit: &impl Fn(&mut Map<String, Value>)) {

@@ -29,6 +29,10 @@ pub struct WhichProject {
 }
 
 impl WhichProject {
+    pub fn is_given(&self) -> bool {
+        self.project_id.is_some() || self.project_key.is_some()
+    }
+
     pub async fn find(&self, call: &Call) -> Result<Project, Failure> {
         let project = call
             .backlog
@@ -102,6 +106,19 @@ impl WhichIssue {
         Ok(call.backlog.issue_handle(&self.reference()?).await?)
     }
 
+    /// The way to the issue, and the issue itself if it `is_needed`, which may cost a request.
+    pub async fn find_if(
+        &self,
+        call: &Call,
+        is_needed: bool,
+    ) -> Result<(Handle<IssueRoute>, Option<AllowedIssue>), Failure> {
+        if !is_needed {
+            return Ok((self.handle(call).await?, None));
+        }
+        let issue = self.find(call).await?;
+        Ok((issue.handle().clone(), Some(issue)))
+    }
+
     fn reference(&self) -> Result<IssueRef, Failure> {
         either(self.issue_id, &self.issue_key, "issueId or issueKey")
     }
@@ -125,8 +142,9 @@ pub struct WhichRepo {
 
 pub struct Repo {
     pub handle: Handle<RepoRoute>,
-    /// The project's key and the repository's name, which its web pages go by.
-    pub names: Option<(ProjectKey, RepoName)>,
+    pub project: Project,
+    /// What its web pages go by.
+    pub name: Option<RepoName>,
 }
 
 impl WhichRepo {
@@ -141,6 +159,6 @@ impl WhichRepo {
                 return Err(disagree("repoId", "repoName", found));
             }
         }
-        Ok(Repo { handle, names: self.repo_name.clone().map(|name| (project.key().clone(), name)) })
+        Ok(Repo { handle, project, name: self.repo_name.clone() })
     }
 }

@@ -1,0 +1,37 @@
+//! Sending a file, which a later write attaches to something.
+
+use bytes::Bytes;
+use http::header::CONTENT_TYPE;
+use http::{HeaderMap, HeaderValue, Method};
+use reqwest::multipart::{Form, Part};
+
+use super::transport::Request;
+use super::{Error, Id, Params, Result, Session, WritePermit};
+
+pub struct Upload {
+    pub name: String,
+    pub bytes: Bytes,
+}
+
+impl Upload {
+    pub(super) fn to_form(&self) -> Form {
+        let headers =
+            HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/octet-stream"))]);
+        Form::new()
+            .part("file", Part::bytes(self.bytes.to_vec()).file_name(self.name.clone()).headers(headers))
+    }
+}
+
+impl Session {
+    /// The id to pass as `attachmentId[]`. Until then the file belongs to no project, and it lapses in an hour.
+    pub async fn upload(&self, _: &WritePermit, file: &Upload) -> Result<Id> {
+        let path = ["space".to_owned(), "attachment".to_owned()];
+        let request = Request { file: Some(file), ..Request::new(Method::POST, &path, Params::NONE) };
+        match self.write(&request).await {
+            Ok(answer) => Id::of(&answer["id"]).ok_or(Error::BadJson),
+            // Nobody sees a file that was never attached, so there is no outcome to be unsure of.
+            Err(Error::MayHaveApplied(cause)) => Err(*cause),
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The fields that adding and updating an issue share.
+
+use super::prelude::*;
+use crate::backlog::{IssueId, IssueKey, Project, UserId};
+use crate::tools::arguments::custom_fields::Setting;
+use crate::tools::arguments::names::Kind;
+use crate::tools::arguments::{Files, Named};
+
+// The fields that go to Backlog as they are. A least length of 0 marks a list that `[]` empties.
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Direct {
+    description: Option<String>,
+    issue_type_id: Option<Id>,
+    priority_id: Option<Id>,
+    start_date: Option<Date>,
+    due_date: Option<Date>,
+    #[schemars(range(min = 0))]
+    estimated_hours: Option<f64>,
+    #[schemars(range(min = 0))]
+    actual_hours: Option<f64>,
+    #[schemars(length(min = 0))]
+    category_id: Option<Vec<Id>>,
+    #[schemars(length(min = 0))]
+    version_id: Option<Vec<Id>>,
+    #[schemars(length(min = 0))]
+    milestone_id: Option<Vec<Id>>,
+    assignee_id: Option<UserId>,
+    notified_user_id: Option<Vec<UserId>>,
+    attachment_id: Option<Vec<Id>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fields {
+    #[serde(flatten)]
+    direct: Direct,
+    issue_type: Option<Line>,
+    priority: Option<Line>,
+    assignee: Option<Line>,
+    #[schemars(length(min = 0))]
+    category: Option<Vec<Line>>,
+    #[schemars(length(min = 0))]
+    version: Option<Vec<Line>>,
+    #[schemars(length(min = 0))]
+    milestone: Option<Vec<Line>>,
+    notified_user: Option<Vec<Line>>,
+    parent_issue_id: Option<IssueId>,
+    parent_issue_key: Option<IssueKey>,
+    custom_fields: Option<Vec<Setting>>,
+    #[serde(flatten)]
+    pub files: Files,
+}
+
+impl Fields {
+    pub fn description(&self) -> Option<&str> {
+        self.direct.description.as_deref()
+    }
+
+    pub fn named(&self) -> Vec<Named<'_>> {
+        vec![
+            Named::one("issueTypeId", Kind::IssueType, &self.issue_type),
+            Named::one("priorityId", Kind::Priority, &self.priority),
+            Named::one("assigneeId", Kind::Person, &self.assignee),
+            Named::list("categoryId[]", Kind::Category, &self.category),
+            Named::list("versionId[]", Kind::Version, &self.version),
+            Named::list("milestoneId[]", Kind::Version, &self.milestone),
+            Named::notified(&self.notified_user),
+        ]
+    }
+
+    pub fn needs_project(&self, named: &[Named<'_>]) -> bool {
+        named.iter().any(Named::is_given)
+            || self.custom_fields.iter().flatten().any(Setting::needs_definition)
+    }
+
+    /// Adds all but the files. `project` may be `None` unless [`Self::needs_project`].
+    pub async fn add_to(
+        &self,
+        call: &Call,
+        params: Params,
+        named: Vec<Named<'_>>,
+        project: Option<&Project>,
+    ) -> Result<Params, Failure> {
+        let mut params = params.and(&self.direct);
+        if let Some(project) = project {
+            for argument in &named {
+                argument.add_to(call, project, &mut params).await?;
+            }
+        }
+        if self.parent_issue_id.is_some() || self.parent_issue_key.is_some() {
+            params.push(
+                "parentIssueId",
+                WhichIssue::other(call, "parentIssue", self.parent_issue_id, &self.parent_issue_key).await?,
+            );
+        }
+        for setting in self.custom_fields.as_deref().unwrap_or_default() {
+            setting.add_to(&mut params, project).await?;
+        }
+        Ok(params)
+    }
+
+    /// The parameters of the lists that were given as `[]`.
+    pub fn emptied_lists(&self) -> Vec<&'static str> {
+        let lists = [
+            ("categoryId[]", &self.direct.category_id, &self.category),
+            ("versionId[]", &self.direct.version_id, &self.version),
+            ("milestoneId[]", &self.direct.milestone_id, &self.milestone),
+        ];
+        let emptied = lists.into_iter().filter(|(_, ids, names)| {
+            ids.as_ref().is_some_and(Vec::is_empty) || names.as_ref().is_some_and(Vec::is_empty)
+        });
+        emptied.map(|list| list.0).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! Adding and updating wiki pages.
+
+use super::hints;
+use super::prelude::*;
+use crate::backlog::WikiId;
+use crate::tools::arguments::{LongText, TextChange};
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct NewPage {
+    name: Line,
+    content: String,
+    mail_notify: Option<bool>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct EditedPage {
+    #[serde(skip_serializing)]
+    wiki_id: WikiId,
+    name: Option<Line>,
+    /// Replaces the whole text.
+    content: Option<String>,
+    #[serde(flatten, skip_serializing)]
+    change: TextChange,
+    mail_notify: Option<bool>,
+}
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::adds("add_wiki", "Adds a wiki page to a project, in its textFormattingRule.", add_wiki),
+        Tool::changes(
+            "update_wiki",
+            "Changes a wiki page's name or text. To change a part, use append or edits: what you read of a long page may be cut.",
+            update_wiki,
+        )
+        .idempotent(false),
+    ]
+}
+
+async fn add_wiki(call: WriteCall, In { which, args }: In<WhichProject, NewPage>) -> ToolResult {
+    let project = which.find(&call).await?;
+    let notation = hints::notation(&call, project.id()).await;
+    let page = project.add_wiki(&call.permit, Params::of(&args)).await?;
+    Ok(Reply::new(call.present.page(Shape::Plain, page, None)).noting(notation))
+}
+
+async fn update_wiki(call: WriteCall, args: EditedPage) -> ToolResult {
+    let mut params = Params::of(&args);
+    let long_text = LongText::of(args.content.as_deref(), call.max_tokens);
+    let mut characters = None;
+    let handle = if args.change.is_given() || long_text.is_some() {
+        let page = call.backlog.wiki(args.wiki_id).await?;
+        characters = args.change.apply(page.text(), "content", &mut params)?;
+        if let Some(new) = long_text {
+            new.check_against(page.text().unwrap_or_default())?;
+        }
+        page.handle().clone()
+    } else {
+        call.backlog.wiki_handle(args.wiki_id).await?
+    };
+    if !params.has("name") && !params.has("content") {
+        return Err(Failure::NothingToChange { note: None });
+    }
+    let page = handle.update(&call.permit, &params).await?;
+    let has_markdown = hints::has_markdown(args.change.new_texts().chain(args.content.as_deref()));
+    let notation = hints::notation_if(&call, has_markdown, page.project_id()).await;
+    let reply = match characters {
+        Some(characters) => {
+            call.present.confirmation(page.raw(), call.present.page_url(page.id(), None), characters)
+        }
+        None => Reply::new(call.present.page(Shape::Plain, page, None)),
+    };
+    Ok(reply.noting(notation))
+}
