@@ -73,7 +73,16 @@ impl Outcome {
 pub fn level(env: &Env) -> Result<Level, BadSetting> {
     env.choice(
         "LOG_LEVEL",
-        &[("info", Level::INFO), ("debug", Level::DEBUG), ("warn", Level::WARN), ("error", Level::ERROR)],
+        &[
+            ("info", Level::INFO),
+            ("debug", Level::DEBUG),
+            ("warn", Level::WARN),
+            ("error", Level::ERROR),
+            // Nulab's other levels. Only a panic or a failed start is an error, and neither should pass unsaid.
+            ("trace", Level::DEBUG),
+            ("fatal", Level::ERROR),
+            ("silent", Level::ERROR),
+        ],
     )
 }
 

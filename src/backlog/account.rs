@@ -7,13 +7,14 @@ use tokio::time::Instant;
 
 use super::Session;
 use super::cache::Cache;
-use super::json::Detail;
+use super::json::{Detail, NEVER_SHOWN};
 use super::rate::Rates;
-use crate::config::{Access, Config, Fence, Format, KeyPlacement, SpaceUrl};
+use crate::config::{Access, Config, Fence, Format, KeyPlacement, SpaceSettings, SpaceUrl};
 use crate::secrets::{ApiKey, Secret};
 
 /// One Backlog space, and what it has turned out to lack.
 pub struct Space {
+    name: Option<String>,
     pub(super) url: SpaceUrl,
     pub(super) key_placement: KeyPlacement,
     /// Set once the space has refused `expand[]`, as an older Enterprise does.
@@ -23,20 +24,28 @@ pub struct Space {
 }
 
 impl Space {
-    pub fn new(url: SpaceUrl, key_placement: KeyPlacement) -> Self {
-        Self { url, key_placement, lacks_expand: false.into(), needs_project_ids: false.into() }
+    pub fn new(settings: &SpaceSettings) -> Self {
+        Self {
+            name: settings.name.clone(),
+            url: settings.url.clone(),
+            key_placement: settings.key_placement,
+            lacks_expand: false.into(),
+            needs_project_ids: false.into(),
+        }
     }
 }
 
 /// One user's key to a space. Backlog counts rate limits by user, and nothing cached is shared between accounts.
+/// A clone is the same account.
+#[derive(Clone)]
 pub struct Account {
-    pub(super) space: Space,
-    pub(super) key: Secret<ApiKey>,
+    pub(super) space: Arc<Space>,
+    pub(super) key: Arc<Secret<ApiKey>>,
     pub(super) http: reqwest::Client,
     pub(super) concurrency: usize,
     pub(super) detail: Detail,
-    pub(super) rates: Rates,
-    pub(super) cache: Cache,
+    pub(super) rates: Arc<Rates>,
+    pub(super) cache: Arc<Cache>,
 }
 
 impl Account {
@@ -45,8 +54,16 @@ impl Account {
             Format::Compact => Detail::Shown,
             Format::Full => Detail::Everything,
         };
-        let (rates, cache) = (Rates::default(), Cache::new());
-        Self { space, key, http, concurrency: config.concurrency, detail, rates, cache }
+        let (rates, cache) = (Arc::default(), Cache::new().into());
+        Self {
+            space: space.into(),
+            key: key.into(),
+            http,
+            concurrency: config.concurrency,
+            detail,
+            rates,
+            cache,
+        }
     }
 
     pub fn key(&self) -> &Secret<ApiKey> {
@@ -55,6 +72,12 @@ impl Account {
 
     pub fn space_url(&self) -> &SpaceUrl {
         &self.space.url
+    }
+}
+
+impl Session {
+    pub fn space_name(&self) -> Option<&str> {
+        self.account().space.name.as_deref()
     }
 }
 
@@ -77,6 +100,24 @@ impl Caller {
     /// The same caller, confined to the projects that `fence` allows as well.
     pub fn narrowed(&self, fence: &Fence) -> Self {
         Self { fence: self.fence.narrowed(fence), ..self.clone() }
+    }
+
+    /// The same caller, for whom these fields of an answer are kept even if the compact format never shows them.
+    pub fn keeping(&self, fields: &[String]) -> Self {
+        if !fields.iter().any(|field| NEVER_SHOWN.contains(&field.as_str())) {
+            return self.clone();
+        }
+        let account = Account { detail: Detail::Everything, ..Account::clone(&self.account) };
+        Self { account: account.into(), ..self.clone() }
+    }
+
+    /// The `<NAME>` of the space's `BACKLOG_ORG_<NAME>_DOMAIN`, where it was set up so.
+    pub fn space_name(&self) -> Option<&str> {
+        self.account.space.name.as_deref()
+    }
+
+    pub fn is_in_space_of(&self, other: &Self) -> bool {
+        self.account.space_url() == other.account.space_url()
     }
 
     pub fn account(&self) -> &Account {

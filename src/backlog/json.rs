@@ -12,7 +12,7 @@ use super::{Error, Result};
 pub(super) const MAX_DEPTH: usize = 400;
 /// Fields that the compact format never shows. `json` is a document's editor tree, which takes
 /// seventeen times its size once parsed.
-const NEVER_SHOWN: [&str; 4] = ["json", "stars", "notifications", "nulabAccount"];
+pub(super) const NEVER_SHOWN: [&str; 4] = ["json", "stars", "notifications", "nulabAccount"];
 
 /// How much of an answer is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,22 +2,24 @@
 
 mod check;
 mod demo;
+mod dotenv;
+mod drop_in;
 mod events;
+mod files;
 mod invoke;
 mod serve;
+mod stdio;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
-use rmcp::ServiceExt;
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::config::Env;
+use crate::config::{Env, Listener, NAMED_SPACE, Warning};
 use crate::logging;
 use crate::sample::{API_KEY, Sample};
-use crate::service::Service;
 
 const SETTINGS: &str = "\
 Settings are environment variables:
@@ -29,11 +31,18 @@ Settings are environment variables:
 The rest are in docs/settings.md.";
 
 /// An MCP server that gives code reviewers the Backlog issue behind a pull request.
+///
+/// Started by an editor without a command, it serves MCP on standard input and output.
 #[derive(Parser)]
 #[command(name = "backlog-mcp", version, after_help = SETTINGS)]
+#[command(args_conflicts_with_subcommands = true, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    space: Space,
+    #[command(flatten)]
+    flags: drop_in::Flags,
 }
 
 #[derive(Subcommand)]
@@ -89,21 +98,40 @@ struct Space {
 }
 
 impl Space {
-    /// The settings, and the sample space that they may point to, which runs until it is dropped.
+    /// A command's settings, and the sample space that they may point to, which runs until it is dropped.
     async fn open(&self) -> anyhow::Result<(Env, Option<Sample>)> {
+        let (mut env, mut warnings) = (Env::process(), Vec::new());
+        if !self.sample && !dotenv::holds_key(&env) {
+            env = dotenv::beneath(env, &mut warnings);
+        }
+        env = files::descriptions_beneath(env, &mut warnings);
+        // Some commands keep no log.
+        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        self.open_with(env).await
+    }
+
+    async fn open_with(&self, env: Env) -> anyhow::Result<(Env, Option<Sample>)> {
         if !self.sample {
-            return Ok((Env::process(), None));
+            return Ok((env, None));
         }
         let sample = Sample::start().await?;
-        Ok((sample.replacing_space_in(Env::process()), Some(sample)))
+        Ok((sample.replacing_space_in(env.without(NAMED_SPACE)), Some(sample)))
     }
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let cli = Cli::parse();
+    let is_bare = std::env::args_os().len() == 1 && Env::process().get("MCP_TRANSPORT").is_none();
+    if is_bare && std::io::stdin().is_terminal() {
+        eprint!("{}", Cli::command().render_help());
+        return ExitCode::from(2);
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let ran = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
-        let ran = runtime.block_on(run(command));
+        let ran = match cli.command {
+            Some(command) => runtime.block_on(run(command)),
+            None => runtime.block_on(run_without_command(&cli.space, &cli.flags)),
+        };
         // A read of standard input cannot be cancelled, and would hold the exit up.
         runtime.shutdown_background();
         ran
@@ -131,8 +159,10 @@ async fn run(command: Command) -> anyhow::Result<()> {
     }
     match command {
         Command::Demo => demo::run().await,
-        Command::Serve { host, port, space } => serve::run(&space.open().await?.0, (host, port).into()).await,
-        Command::Stdio(space) => stdio(&space.open().await?.0).await,
+        Command::Serve { host, port, space } => {
+            serve::run(&space.open().await?.0, Listener { address: (host, port).into(), site: None }).await
+        }
+        Command::Stdio(space) => stdio::run(&space.open().await?.0).await,
         Command::Invoke { events, space } => {
             let (env, _sample) = space.open().await?;
             invoke::run(env, &events).await
@@ -143,10 +173,14 @@ async fn run(command: Command) -> anyhow::Result<()> {
     }
 }
 
-async fn stdio(env: &Env) -> anyhow::Result<()> {
-    let service = Service::new(env)?;
-    service.server.for_stdio(service.caller).serve(rmcp::transport::stdio()).await?.waiting().await?;
-    Ok(())
+async fn run_without_command(space: &Space, flags: &drop_in::Flags) -> anyhow::Result<()> {
+    let mut warnings = Vec::new();
+    let env = dotenv::beneath(Env::process(), &mut warnings);
+    let env = files::descriptions_beneath(env, &mut warnings);
+    let env = flags.over(env, &mut warnings);
+    logging::install(logging::readable(logging::level(&env)?));
+    warnings.iter().for_each(Warning::log);
+    flags.run(&space.open_with(env).await?.0).await
 }
 
 async fn sample(port: u16) -> anyhow::Result<()> {

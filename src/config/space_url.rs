@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use url::{Host, Url};
 
 /// The root of a space: scheme, host, port, and `/backlog` on Enterprise.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpaceUrl(Url);
 
 impl SpaceUrl {
@@ -18,6 +18,11 @@ impl SpaceUrl {
             path.pop_if_empty().extend(segments);
         }
         url
+    }
+
+    /// The root without its scheme, as `BACKLOG_DOMAIN` is usually written.
+    pub fn domain(&self) -> &str {
+        self.0[url::Position::BeforeHost..].trim_end_matches('/')
     }
 
     /// The still-encoded path of `url` below the root, if it points into this space.

@@ -4,6 +4,7 @@ mod answer;
 mod auth;
 mod journal;
 pub mod lambda;
+mod narrowing;
 mod origin;
 mod rpc;
 
@@ -17,11 +18,10 @@ use lambda_http::Error as AnyError;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use crate::backlog::Caller;
-use crate::config::Fence;
+use crate::config::Site;
 use crate::logging::Outcome;
 use crate::net;
-use crate::tools::{Scope, Server};
+use crate::tools::{Callers, Scope, Server};
 use answer::Refusal;
 pub use answer::Response;
 pub use auth::Auth;
@@ -40,14 +40,20 @@ pub struct Arrival {
 pub struct Gateway {
     rpc: rpc::Rpc,
     auth: Auth,
-    /// Whoever passes `auth` acts as this caller, or as a narrower one.
-    caller: Caller,
+    /// Whoever passes `auth` acts as one of these callers, or as a narrower one.
+    callers: Callers,
     allowed_origins: Vec<String>,
+    site: Option<Site>,
 }
 
 impl Gateway {
-    pub fn new(server: Server, auth: Auth, caller: Caller, allowed_origins: Vec<String>) -> Self {
-        Self { rpc: rpc::Rpc::new(server), auth, caller, allowed_origins }
+    pub fn new(server: Server, auth: Auth, callers: Callers, allowed_origins: Vec<String>) -> Self {
+        Self { rpc: rpc::Rpc::new(server), auth, callers, allowed_origins, site: None }
+    }
+
+    /// The same gateway at another path, with `/health` beside it.
+    pub fn at(self, site: Option<Site>) -> Self {
+        Self { site, ..self }
     }
 
     pub async fn handle<B>(&self, request: Request<B>, arrival: Arrival) -> Response
@@ -83,14 +89,20 @@ impl Gateway {
         B: axum::body::HttpBody<Error: Into<AnyError>>,
     {
         let (head, body) = request.into_parts();
-        if !matches!(arrival.path.trim_end_matches('/'), "" | "/mcp") {
-            return Err(Refusal::new(
-                StatusCode::NOT_FOUND,
-                Outcome::NoRoute,
-                "Nothing is here. MCP is served at / and /mcp.",
-            ));
+        let no_route = |message| Err(Refusal::new(StatusCode::NOT_FOUND, Outcome::NoRoute, message));
+        match (&self.site, arrival.path.trim_end_matches('/')) {
+            (None, "" | "/mcp") => {}
+            (None, _) => return no_route("Nothing is here. MCP is served at / and /mcp."),
+            (Some(site), path) if path == site.path => {}
+            // A load balancer's probe has the target's address as its `Host`, so that is not checked.
+            (Some(_), "/health") if matches!(head.method, Method::GET | Method::HEAD) => {
+                return Ok(answer::json(StatusCode::OK, &json!({"status": "healthy"})));
+            }
+            (Some(_), _) => {
+                return no_route("Nothing is here. MCP is served at --http-path, by default /mcp.");
+            }
         }
-        origin::check(&head.headers, &self.allowed_origins, matches!(self.auth, Auth::Loopback))?;
+        origin::check(&head.headers, self)?;
         match head.method {
             Method::POST => {}
             // A 200 would make an MCP client reconnect every second.
@@ -114,7 +126,7 @@ impl Gateway {
         }
         self.auth.admit(&head.headers).await?;
         let scope = Arc::new(Scope {
-            caller: self.caller.narrowed(&narrowing(head.uri.query())?),
+            callers: narrowing::narrow(&self.callers, head.uri.query().unwrap_or_default())?,
             deadline: arrival.deadline,
             report: OnceLock::new(),
         });
@@ -135,23 +147,6 @@ fn media_types(headers: &HeaderMap) -> impl Iterator<Item = String> {
 
 fn essence(media_type: &str) -> String {
     media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
-}
-
-/// A mistyped `?projects=` is refused, since ignoring it would show one customer another's issues.
-fn narrowing(query: Option<&str>) -> Result<Fence, Refusal> {
-    const MISTYPED: Refusal = Refusal::new(
-        StatusCode::BAD_REQUEST,
-        Outcome::BadRequest,
-        "To narrow the projects, end the URL with their keys: ?projects=WEB,API",
-    );
-    url::form_urlencoded::parse(query.unwrap_or_default().as_bytes()).try_fold(
-        Fence::Open,
-        |fence, (name, keys)| match &*name {
-            "projects" => Ok(fence.narrowed(&keys.parse().map_err(|_| MISTYPED)?)),
-            other if other.to_ascii_lowercase().contains("proj") => Err(MISTYPED),
-            _ => Ok(fence),
-        },
-    )
 }
 
 async fn read<B>(body: B, deadline: Instant) -> Result<Bytes, Refusal>

@@ -7,36 +7,45 @@ use http::header::{
 use http::{HeaderMap, HeaderValue, StatusCode};
 use url::Url;
 
-use super::{Refusal, Response};
-use crate::config::SpaceUrl;
+use super::{Auth, Gateway, Refusal, Response};
+use crate::config::{SpaceUrl, host_name};
 use crate::logging::Outcome;
 
 pub(super) fn is_listed(origin: &HeaderValue, allowed: &[String]) -> bool {
     allowed.iter().any(|allowed| allowed.as_bytes().eq_ignore_ascii_case(origin.as_bytes()))
 }
 
-/// With no token, a loopback `Host` is all that tells a local client from a web page under another name.
-pub(super) fn check(headers: &HeaderMap, allowed: &[String], tokenless: bool) -> Result<(), Refusal> {
-    let own = tokenless.then(|| {
-        format!("http://{}", headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default())
-    });
-    if own.as_ref().is_some_and(|own| !Url::parse(own).is_ok_and(|own| SpaceUrl::is_private(&own))) {
-        return Err(Refusal::new(
-            StatusCode::FORBIDDEN,
+/// With no token, `Host` is all that tells a local client from a web page under another name.
+pub(super) fn check(headers: &HeaderMap, gateway: &Gateway) -> Result<(), Refusal> {
+    let forbidden = |outcome, message| Err(Refusal::new(StatusCode::FORBIDDEN, outcome, message));
+    let (hosts, origin_hosts) = match &gateway.site {
+        Some(site) => (&site.hosts[..], &site.origin_hosts[..]),
+        None => Default::default(),
+    };
+    let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    let own = matches!(gateway.auth, Auth::Loopback).then(|| format!("http://{host}"));
+    let is_loopback = |own: &String| Url::parse(own).is_ok_and(|own| SpaceUrl::is_private(&own));
+    if hosts.is_empty() && !own.iter().all(is_loopback) {
+        return forbidden(
             Outcome::ForeignHost,
             "Without a token, Host must be localhost or a loopback address.",
-        ));
+        );
     }
-    match headers.get(ORIGIN) {
-        Some(origin) if !is_listed(origin, allowed) && !is_listed(origin, own.as_slice()) => {
-            Err(Refusal::new(
-                StatusCode::FORBIDDEN,
-                Outcome::ForeignOrigin,
-                "This Origin is not in MCP_ALLOWED_ORIGINS.",
-            ))
-        }
-        _ => Ok(()),
+    if !hosts.is_empty() && !has_host_in(host, hosts) {
+        return forbidden(Outcome::ForeignHost, "This Host is not in MCP_HTTP_ALLOWED_HOSTS.");
     }
+    let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
+    if is_listed(origin, &gateway.allowed_origins)
+        || is_listed(origin, own.as_slice())
+        || has_host_in(origin.to_str().unwrap_or_default(), origin_hosts)
+    {
+        return Ok(());
+    }
+    forbidden(Outcome::ForeignOrigin, "This Origin is not in MCP_ALLOWED_ORIGINS.")
+}
+
+fn has_host_in(header: &str, names: &[String]) -> bool {
+    host_name(header).is_some_and(|name| names.contains(&name))
 }
 
 pub(super) fn preflight(headers: &HeaderMap) -> Response {

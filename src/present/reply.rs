@@ -57,6 +57,10 @@ impl Reply {
         self
     }
 
+    pub fn map_body(self, change: impl FnOnce(Value) -> Value) -> Self {
+        Self { body: change(self.body), ..self }
+    }
+
     /// How to get Backlog's next page. It is said once this page's last row has been shown.
     pub fn with_next_page(self, next_page: Option<String>) -> Self {
         Self { next_page, ..self }

@@ -1,7 +1,7 @@
 //! Finding URLs in prose.
 
 /// Each URL in `text` with its offset. One ends at a space, a quote, a bracket or the next URL.
-pub(super) fn urls(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn urls(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let starts = text.match_indices("://").filter_map(|(at, _)| {
         ["https", "http"].iter().find_map(|scheme| {
             let start = at.checked_sub(scheme.len())?;

@@ -11,4 +11,5 @@ pub use context::{
     Requirement, Surroundings, issue_in_context,
 };
 pub use keys::{Mention, mentions};
+pub use links::urls;
 pub use which::{Matches, PullRequest, issues_for_keyword, issues_for_pull_request};

@@ -26,9 +26,9 @@ pub struct Manager(aws_sdk_secretsmanager::Client);
 
 impl Manager {
     pub fn new(env: &Env, http: &reqwest::Client) -> Result<Self, BadSetting> {
-        let required = |name, example| {
+        let required = |name: &str, example| {
             env.get(name).ok_or_else(|| BadSetting {
-                name,
+                name: name.into(),
                 problem: "is needed to read a secret (for a profile, see `aws configure export-credentials`)"
                     .into(),
                 example,

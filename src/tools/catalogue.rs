@@ -1,11 +1,12 @@
 //! Which tools a deployment offers. One rule decides both what is listed and what can be called.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::areas::{TOOLSETS, place_in_listing};
-use super::{Failure, Tool};
+use super::spaces::{ORGANIZATION, list_organizations, organization_schema};
+use super::{Callers, Descriptions, Failure, Tool, fields};
 use crate::backlog::{Caller, Error};
-use crate::config::{BadSetting, Config};
+use crate::config::{BadSetting, Config, Warning};
 
 /// Every tool, whatever the settings.
 pub fn all() -> Vec<Tool> {
@@ -24,16 +25,21 @@ pub struct Catalogue {
     toolsets: Vec<String>,
     disabled: Vec<&'static str>,
     prefix: String,
-    /// For each level of access, the listing behind a fence and the one without.
-    listings: [[OnceLock<Vec<rmcp::model::Tool>>; 2]; 3],
+    descriptions: Descriptions,
+    /// By level of access, by whether any space is without a fence, and by whether spaces have names.
+    listings: [[[OnceLock<Vec<rmcp::model::Tool>>; 2]; 2]; 3],
 }
 
 impl Catalogue {
-    pub fn new(tools: Vec<Tool>, config: &Config) -> Result<Self, BadSetting> {
+    pub fn new(mut tools: Vec<Tool>, config: &Config) -> Result<Self, BadSetting> {
+        tools.push(list_organizations());
+        if config.offers_fields {
+            tools.iter_mut().for_each(|tool| tool.row_fields = fields::offered_by(tool.name));
+        }
         let known = TOOLSETS.map(|toolset| toolset.0);
         if !config.toolsets.iter().all(|name| name == "all" || known.contains(&name.as_str())) {
             let problem = format!("must be all, or some of {}", known.join(", "));
-            return Err(BadSetting { name: "ENABLE_TOOLSETS", problem, example: "issue,document" });
+            return Err(BadSetting::new("ENABLE_TOOLSETS", problem, "issue,document"));
         }
         // A misspelt name would leave on the very tool that was meant to be off.
         let prefix = config.prefix.to_ascii_lowercase();
@@ -45,7 +51,7 @@ impl Catalogue {
         };
         let disabled =
             config.disabled_tools.iter().map(named).collect::<Option<_>>().ok_or_else(|| BadSetting {
-                name: "DISABLE_TOOLS",
+                name: "DISABLE_TOOLS".into(),
                 problem: "names a tool that does not exist; docs/tools.md lists them".into(),
                 example: "get_users,get_space_activities",
             })?;
@@ -54,7 +60,18 @@ impl Catalogue {
         } else {
             config.toolsets.clone()
         };
-        Ok(Self { tools, toolsets, disabled, prefix: config.prefix.clone(), listings: Default::default() })
+        Ok(Self {
+            tools,
+            toolsets,
+            disabled,
+            prefix: config.prefix.clone(),
+            descriptions: Descriptions::new(config.descriptions.clone()),
+            listings: Default::default(),
+        })
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        self.descriptions.check(&self.tools)
     }
 
     pub fn prefix(&self) -> &str {
@@ -62,19 +79,26 @@ impl Catalogue {
     }
 
     /// The tool of this name, offered or not.
-    pub fn find(&self, name: &str) -> Option<&Tool> {
+    pub fn find(&self, name: &str, callers: &Callers) -> Option<&Tool> {
         let name = name.strip_prefix(&self.prefix)?;
-        self.tools.iter().find(|tool| tool.name == name)
+        self.known_to(callers).find(|tool| tool.name == name)
+    }
+
+    fn known_to(&self, callers: &Callers) -> impl Iterator<Item = &Tool> {
+        let are_named = callers.are_named();
+        self.tools.iter().filter(move |tool| are_named || !tool.is_about_spaces)
     }
 
     pub fn offers(&self, tool: &Tool, caller: &Caller) -> Result<(), Failure> {
+        let is_in_toolsets =
+            self.toolsets.is_empty() || self.toolsets.iter().any(|name| name == tool.toolset);
         if tool.access > caller.access() {
             Err(Failure::Withheld(format!(
                 "it needs BACKLOG_ACCESS={}, and this server has {}",
                 tool.access,
                 caller.access()
             )))
-        } else if !self.toolsets.is_empty() && !self.toolsets.iter().any(|name| name == tool.toolset) {
+        } else if !is_in_toolsets && !tool.is_about_spaces {
             Err(Failure::Withheld(format!("ENABLE_TOOLSETS leaves out {}", tool.toolset)))
         } else if self.disabled.contains(&tool.name) {
             Err(Failure::Withheld("DISABLE_TOOLS names it".into()))
@@ -85,12 +109,26 @@ impl Catalogue {
         }
     }
 
-    pub fn listing(&self, caller: &Caller) -> &[rmcp::model::Tool] {
-        self.listings[caller.access() as usize][usize::from(caller.fence().is_open())].get_or_init(|| {
+    /// The tools that are offered in at least one of the connection's spaces.
+    pub fn listing(&self, callers: &Callers) -> &[rmcp::model::Tool] {
+        let open = callers.all().iter().find(|caller| caller.fence().is_open());
+        let widest = open.unwrap_or(callers.default());
+        let by_access = &self.listings[widest.access() as usize];
+        by_access[usize::from(open.is_some())][usize::from(callers.are_named())].get_or_init(|| {
             let mut offered: Vec<_> =
-                self.tools.iter().filter(|tool| self.offers(tool, caller).is_ok()).collect();
+                self.known_to(callers).filter(|tool| self.offers(tool, widest).is_ok()).collect();
             offered.sort_by_key(|tool| place_in_listing(tool));
-            offered.into_iter().map(|tool| tool.listing(&self.prefix)).collect()
+            offered.into_iter().map(|tool| self.entry(tool, callers)).collect()
         })
+    }
+
+    fn entry(&self, tool: &Tool, callers: &Callers) -> rmcp::model::Tool {
+        let mut entry = tool.listing(&self.prefix);
+        self.descriptions.apply(tool.name, &mut entry);
+        if callers.are_named() && !tool.is_about_spaces {
+            let schema = Arc::make_mut(&mut entry.input_schema);
+            schema["properties"][ORGANIZATION] = organization_schema(&self.prefix);
+        }
+        entry
     }
 }

@@ -10,6 +10,8 @@ use crate::logging::Outcome;
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub tool: Option<&'static str>,
+    /// The space that was called, where spaces have names.
+    pub organization: Option<String>,
     pub outcome: Outcome,
     /// Whether there was a result in spite of the outcome.
     pub partial: bool,
@@ -39,6 +41,7 @@ impl Report {
                     client = exchange.client.map(short),
                     method = short(exchange.method),
                     tool = self.tool,
+                    organization = self.organization,
                     issues = self.issues,
                     outcome = self.outcome.as_str(),
                     partial = self.partial.then_some(true),

@@ -14,9 +14,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value};
 use tokio::time::{Instant, timeout_at};
 
+use super::fields::Fields;
 use super::instructions::instructions;
-use super::{Call, Catalogue, Exchange, Failure, Report, Tool, pasted};
-use crate::backlog::{Caller, Error, Session};
+use super::spaces::{Chosen, ORGANIZATION};
+use super::{Call, Callers, Catalogue, Exchange, Failure, Report, Tool, pasted};
+use crate::backlog::{Error, Session};
 use crate::config::{Config, Format};
 use crate::present::{Cursor, Presenter, Reading, Rendered, ToolCall};
 use crate::text::tokens::prefix_within;
@@ -29,7 +31,7 @@ const LISTING_TTL_MS: u64 = 300_000;
 
 /// What the transport knows of one request. It travels in the HTTP request's extensions.
 pub struct Scope {
-    pub caller: Caller,
+    pub callers: Callers,
     pub deadline: Instant,
     pub report: OnceLock<Report>,
 }
@@ -43,13 +45,21 @@ impl Scope {
     }
 }
 
+/// A call whose space is known, with the arguments that are the tool's own.
+struct Prepared<'a> {
+    space: Chosen<'a>,
+    session: Session,
+    arguments: Map<String, Value>,
+    fields: Option<Fields>,
+}
+
 #[derive(Clone)]
 pub struct Server {
     catalogue: Arc<Catalogue>,
     format: Format,
     max_tokens: usize,
     /// Over HTTP, each request names its caller instead.
-    stdio_caller: Option<Caller>,
+    stdio_callers: Option<Callers>,
 }
 
 impl Server {
@@ -58,54 +68,71 @@ impl Server {
             catalogue: catalogue.into(),
             format: config.format,
             max_tokens: config.max_tokens,
-            stdio_caller: None,
+            stdio_callers: None,
         }
     }
 
-    /// The same server for standard input, where every request is from `caller`.
-    pub fn for_stdio(self, caller: Caller) -> Self {
-        Self { stdio_caller: Some(caller), ..self }
+    /// The same server for standard input, where every request is from one of `callers`.
+    pub fn for_stdio(self, callers: Callers) -> Self {
+        Self { stdio_callers: Some(callers), ..self }
     }
 
     /// A request that names no caller is refused, and never taken for one without a fence.
     fn scope(&self, context: &RequestContext<RoleServer>) -> Result<Arc<Scope>, ErrorData> {
-        let own = self.stdio_caller.clone().map(|caller| {
-            Arc::new(Scope { caller, deadline: Instant::now() + Scope::LONGEST, report: OnceLock::new() })
+        let own = self.stdio_callers.clone().map(|callers| {
+            Arc::new(Scope { callers, deadline: Instant::now() + Scope::LONGEST, report: OnceLock::new() })
         });
         own.or_else(|| Scope::of(context))
             .ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
     }
 
-    async fn run(
+    fn prepare<'a>(
         &self,
         tool: &Tool,
-        caller: &Caller,
-        session: &Session,
         mut arguments: Map<String, Value>,
-    ) -> Result<Rendered, Failure> {
-        self.catalogue.offers(tool, caller)?;
-        let pasted_url = pasted::resolve(tool, &mut arguments, session).await?;
+        scope: &'a Scope,
+    ) -> Result<Prepared<'a>, Failure> {
+        let space = scope.callers.choose(tool, &mut arguments)?;
+        self.catalogue.offers(tool, space.caller)?;
+        let fields = Fields::take(tool, &mut arguments)?;
+        let caller = space.caller.keeping(fields.as_ref().map_or(&[], |fields| &fields.0));
+        Ok(Prepared { space, session: caller.session(scope.deadline - WRAP_UP), arguments, fields })
+    }
+
+    async fn run(&self, tool: &Tool, prepared: Prepared<'_>, callers: &Callers) -> Result<Rendered, Failure> {
+        let Prepared { space, session, mut arguments, fields } = prepared;
+        let pasted_url = pasted::resolve(tool, &mut arguments, &session).await?;
         let ignored = tool.remove_blanks(&mut arguments);
         let mut arguments = tool.clean(arguments)?;
         let cursor = arguments.shift_remove("cursor");
         let cursor: Cursor =
             cursor.as_ref().and_then(Value::as_str).map(str::parse).transpose()?.unwrap_or_default();
+        let presenter = |format| Presenter::new(session.space_url().clone(), format);
         let call = Call {
             backlog: session.clone(),
-            present: Presenter::new(session.space_url().clone(), self.format),
+            // Fields are picked from Backlog's own rows, before the compact format drops any.
+            present: presenter(if fields.is_some() { Format::Full } else { self.format }),
             max_tokens: self.max_tokens,
             cursor: cursor.clone(),
             pasted_url,
         };
+        let mut extra_arguments = Map::new();
+        if callers.are_named() {
+            extra_arguments.insert(ORGANIZATION.into(), space.caller.space_name().into());
+        }
         let reading = Reading {
             max_tokens: self.max_tokens,
             cursor: tool.only_reads().then_some(&cursor),
             call: (tool.only_reads() && call.present.is_compact())
                 .then(|| ToolCall { tool: tool.name, arguments: arguments.clone() }),
             prefix: self.catalogue.prefix(),
-            extra_arguments: Map::new(),
+            extra_arguments,
         };
-        Ok(ignored.told_in(tool.run(call, caller, arguments).await)?.render(&reading)?)
+        let mut reply = ignored.told_in(tool.run(call, space.caller, callers, arguments).await)?;
+        if let Some(fields) = fields {
+            reply = reply.map_body(|rows| fields.pick(rows, &presenter(self.format)));
+        }
+        Ok(reply.noting(space.note()).render(&reading)?)
     }
 
     /// `rmcp` runs a handler in a task of its own and catches nothing, so both guards belong here.
@@ -115,19 +142,23 @@ impl Server {
         arguments: Map<String, Value>,
         scope: &Scope,
     ) -> (CallToolResult, Report) {
-        let Scope { caller, deadline, .. } = scope;
-        let session = caller.session(*deadline - WRAP_UP);
-        let result = match timeout_at(
-            *deadline,
-            AssertUnwindSafe(self.run(tool, caller, &session, arguments)).catch_unwind(),
-        )
-        .await
-        {
+        let mut started = None;
+        let work = async {
+            let prepared = self.prepare(tool, arguments, scope)?;
+            started = Some(prepared.session.clone());
+            self.run(tool, prepared, &scope.callers).await
+        };
+        let result = match timeout_at(scope.deadline, AssertUnwindSafe(work).catch_unwind()).await {
             Ok(result) => result.unwrap_or(Err(Failure::Panicked)),
             Err(_) if tool.only_reads() => Err(Error::TimedOut.into()),
             Err(_) => Err(Error::MayHaveApplied(Error::TimedOut.into()).into()),
         };
-        let report = Report { tool: Some(tool.name), usage: session.usage(), ..Report::default() };
+        let report = Report {
+            tool: Some(tool.name),
+            organization: started.as_ref().and_then(Session::space_name).map(str::to_owned),
+            usage: started.as_ref().map(Session::usage).unwrap_or_default(),
+            ..Report::default()
+        };
         match result {
             Ok(Rendered { json, note, images, issues }) => {
                 let images =
@@ -145,7 +176,12 @@ impl Server {
                 )
             }
             Err(failure) => {
-                let message = ContentBlock::text(prefix_within(&failure.to_string(), self.max_tokens));
+                // An issue that is not found may only have been sought in the wrong space.
+                let message = match report.organization.as_ref().filter(|_| scope.callers.are_named()) {
+                    Some(name) => format!("In organization {name}: {failure}"),
+                    None => failure.to_string(),
+                };
+                let message = ContentBlock::text(prefix_within(&message, self.max_tokens));
                 (CallToolResult::error(vec![message]), Report { outcome: failure.outcome(), ..report })
             }
         }
@@ -165,8 +201,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let caller = self.scope(&context)?.caller.clone();
-        let mut listing = ListToolsResult::with_all_items(self.catalogue.listing(&caller).to_vec());
+        let scope = self.scope(&context)?;
+        let mut listing = ListToolsResult::with_all_items(self.catalogue.listing(&scope.callers).to_vec());
         listing.ttl_ms = Some(LISTING_TTL_MS);
         listing.cache_scope = Some(CacheScope::Private);
         Ok(listing)
@@ -177,14 +213,14 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = self.catalogue.find(&request.name);
+        let (scope, started) = (self.scope(&context)?, Instant::now());
+        let tool = self.catalogue.find(&request.name, &scope.callers);
         let tool = tool.ok_or_else(|| {
             ErrorData::invalid_params("No tool has this name. tools/list shows the tools.", None)
         })?;
         let arguments = request.arguments.unwrap_or_default();
-        let (scope, started) = (self.scope(&context)?, Instant::now());
         let (result, report) = self.answer(tool, arguments, &scope).await;
-        if self.stdio_caller.is_some() {
+        if self.stdio_callers.is_some() {
             // Over stdio there is no gateway to write the log line.
             let client = context.client_info().map(|client| client.name.clone());
             report.log(&Exchange {

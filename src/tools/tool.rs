@@ -3,16 +3,17 @@
 use std::sync::OnceLock;
 
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, ready};
 use rmcp::model::ToolAnnotations;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::arguments::{blanks, normalise, schema};
-use super::{Call, Failure, ToolResult, WriteCall};
+use super::arguments::{Nothing, blanks, normalise, schema};
+use super::{Call, Callers, Failure, ToolResult, WriteCall, fields};
 use crate::backlog::Caller;
 use crate::config::Access;
+use crate::present::Reply;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
@@ -32,7 +33,8 @@ pub trait Running: Future<Output = ToolResult> + Send + 'static {}
 
 impl<F: Future<Output = ToolResult> + Send + 'static> Running for F {}
 
-type Handler = dyn Fn(Call, &Caller, Value) -> Result<BoxFuture<'static, ToolResult>, Failure> + Send + Sync;
+type Handler =
+    dyn Fn(Call, &Caller, &Callers, Value) -> Result<BoxFuture<'static, ToolResult>, Failure> + Send + Sync;
 
 pub struct Tool {
     pub name: &'static str,
@@ -41,6 +43,10 @@ pub struct Tool {
     pub access: Access,
     /// Whether it cannot be confined to projects, and so is not offered behind a fence.
     pub is_unfenced: bool,
+    /// Whether it tells of the spaces, and so exists only for a connection that may choose among them.
+    pub(super) is_about_spaces: bool,
+    /// The names that its added `fields` argument takes.
+    pub(super) row_fields: Option<&'static str>,
     effect: Effect,
     idempotent: bool,
     /// Made on first use, so that a cold call pays for one schema only.
@@ -56,7 +62,8 @@ impl Tool {
         description: &'static str,
         run: fn(Call, A) -> F,
     ) -> Self {
-        let handler = move |call, _: &Caller, arguments| Ok(run(call, parse(arguments)?).boxed());
+        let handler =
+            move |call, _: &Caller, _: &Callers, arguments| Ok(run(call, parse(arguments)?).boxed());
         Self::new::<A>(name, description, Effect::Reads, Box::new(handler))
     }
 
@@ -66,7 +73,7 @@ impl Tool {
         description: &'static str,
         run: fn(WriteCall, A) -> F,
     ) -> Self {
-        let handler = move |call, caller: &Caller, arguments| {
+        let handler = move |call, caller: &Caller, _: &Callers, arguments| {
             let permit =
                 caller.write_permit().ok_or_else(|| Failure::Withheld("this server only reads".into()))?;
             Ok(run(WriteCall { call, permit }, parse(arguments)?).boxed())
@@ -83,6 +90,20 @@ impl Tool {
         Self { effect: Effect::Changes, idempotent: true, ..Self::adds(name, description, run) }
     }
 
+    /// A tool that answers from the connection's spaces alone.
+    pub(super) fn about_spaces(
+        name: &'static str,
+        description: &'static str,
+        run: fn(&Callers) -> Value,
+    ) -> Self {
+        let handler =
+            move |_, _: &Caller, callers: &Callers, _| Ok(ready(Ok(Reply::new(run(callers)))).boxed());
+        Self {
+            is_about_spaces: true,
+            ..Self::new::<Nothing>(name, description, Effect::Reads, Box::new(handler))
+        }
+    }
+
     fn new<A: Arguments>(
         name: &'static str,
         description: &'static str,
@@ -95,6 +116,8 @@ impl Tool {
             toolset: "",
             access: if effect == Effect::Reads { Access::Read } else { Access::Write },
             is_unfenced: false,
+            is_about_spaces: false,
+            row_fields: None,
             effect,
             idempotent: false,
             schema: OnceLock::new(),
@@ -124,6 +147,9 @@ impl Tool {
     pub fn schema(&self) -> &Value {
         self.schema.get_or_init(|| {
             let mut schema = (self.make_schema)();
+            if let Some(offered) = self.row_fields {
+                schema["properties"]["fields"] = fields::schema(offered);
+            }
             if self.only_reads() {
                 schema["properties"]["cursor"] = json!({"type": "string", "maxLength": 10_000});
             }
@@ -158,9 +184,10 @@ impl Tool {
         &self,
         call: Call,
         caller: &Caller,
+        callers: &Callers,
         clean_arguments: Map<String, Value>,
     ) -> ToolResult {
-        (self.handler)(call, caller, clean_arguments.into())?.await
+        (self.handler)(call, caller, callers, clean_arguments.into())?.await
     }
 }
 

@@ -20,8 +20,10 @@ async fn the_demo_shows_a_changed_requirement_and_a_linked_document_whatever_the
 
 #[tokio::test]
 async fn invoke_prints_a_response_for_each_event() {
-    let mut files: Vec<_> =
-        std::fs::read_dir("events").unwrap().map(|file| file.unwrap().path().display().to_string()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/events"))
+        .unwrap()
+        .map(|file| file.unwrap().path().display().to_string())
+        .collect();
     files.sort();
     let arguments: Vec<_> =
         ["invoke", "--sample"].into_iter().chain(files.iter().map(String::as_str)).collect();
@@ -46,8 +48,11 @@ async fn a_command_that_cannot_run_says_why() {
         (&["serve"][..], "BACKLOG_DOMAIN is not set"),
         (&["stdio"], "BACKLOG_DOMAIN is not set"),
         (&["invoke", "--sample", "missing.json"], "missing.json cannot be read"),
-        (&["invoke", "--sample", "Cargo.toml"], "not valid JSON"),
-        (&["invoke", "--sample", "tests/suite/japanese.json"], "no Function URL, HTTP API or REST API event"),
+        (&["invoke", "--sample", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")], "not valid JSON"),
+        (
+            &["invoke", "--sample", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/japanese.json")],
+            "no Function URL, HTTP API or REST API event",
+        ),
     ] {
         let (passed, _, said) = run(arguments, &[]).await;
         assert!(!passed && said.contains(cause), "{said}");

@@ -3,7 +3,7 @@
 use backlog_mcp::internal::{API_KEY, Config, Env, Service};
 use serde_json::json;
 
-use crate::support::{App, TOKEN, column, env};
+use crate::support::{App, TOKEN, column, env, log};
 
 fn minimal() -> Env {
     Env::empty().with("BACKLOG_DOMAIN", "acme.backlog.com").with("BACKLOG_API_KEY", API_KEY)
@@ -40,6 +40,7 @@ fn a_bad_value_stops_start_up_with_its_name_and_an_example() {
         ("DISABLE_TOOLS", "delete_isue"),
         ("PREFIX", "a b"),
         ("MAX_TOKENS", "lots"),
+        ("OPTIMIZE_RESPONSE", "maybe"),
         ("RESPONSE_FORMAT", "xml"),
         ("MCP_ALLOWED_ORIGINS", "*"),
     ] {
@@ -48,6 +49,17 @@ fn a_bad_value_stops_start_up_with_its_name_and_an_example() {
     }
     let error = Service::new(&minimal()).unwrap().into_gateway(false).err().unwrap();
     assert_eq!(error.name, "MCP_AUTH_TOKEN");
+}
+
+#[test]
+fn a_prefix_that_some_models_refuse_is_warned_of() {
+    log::capture();
+    for (prefix, warnings) in [("backlog.", 1), ("backlog_", 0), ("my-backlog-", 0)] {
+        Service::new(&minimal().with("PREFIX", prefix)).unwrap();
+        let lines = log::take();
+        assert_eq!(lines.len(), warnings, "{prefix}");
+        assert!(lines.iter().all(|line| line["message"].as_str().unwrap().starts_with("PREFIX has a '.'")));
+    }
 }
 
 #[test]

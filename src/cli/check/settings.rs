@@ -4,7 +4,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::Steps;
-use crate::backlog::{Error, IdOrKey, Params, ProjectKey, Session, SpaceRoute, text};
+use crate::backlog::{Caller, Error, IdOrKey, Params, ProjectKey, Session, SpaceRoute, text};
 use crate::config::{Env, Fence};
 use crate::logging;
 use crate::service::Service;
@@ -23,8 +23,21 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
     if let Some(tokens) = &service.tokens {
         steps.report("client token", tokens.get().await, |_| "readable and long enough".into());
     }
-    steps.report("key's secret", service.caller.account().key().get().await, |_| "readable".into())?;
-    let session = || service.caller.session(Instant::now() + Scope::LONGEST);
+    for warning in &service.warnings {
+        eprintln!("warning: {warning}");
+    }
+    for caller in service.callers.all() {
+        if let Some(name) = caller.space_name() {
+            steps.report("organization", Ok::<_, Error>(name), |name| (*name).to_owned());
+        }
+        space(steps, caller).await;
+    }
+    Some(())
+}
+
+async fn space(steps: &mut Steps, caller: &Caller) -> Option<()> {
+    steps.report("key's secret", caller.account().key().get().await, |_| "readable".into())?;
+    let session = || caller.session(Instant::now() + Scope::LONGEST);
 
     let myself = session().space(SpaceRoute::Myself).get(Params::NONE).await;
     let myself = myself.and_then(|user| if user["id"].is_u64() { Ok(user) } else { Err(Error::NoSpace) });
@@ -33,11 +46,11 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
         .err()
         .filter(|error| !matches!(error, Error::Refused { .. } | Error::RateLimited { .. }))
         .map_or(Ok(()), Err);
-    steps.report("domain", reached, |()| format!("{} answers as Backlog", service.config.space))?;
+    steps.report("domain", reached, |()| format!("{} answers as Backlog", caller.account().space_url()))?;
     let myself = steps.report("key", myself, |_| "accepted".into())?;
     steps.report("user", Ok::<_, Error>(myself), |user| format!("{}, {}", text(user, "name"), role(user)));
 
-    match service.caller.fence() {
+    match caller.fence() {
         Fence::Only(keys) => {
             for key in keys {
                 steps.report(&format!("project {key}"), count_issues(&session(), key).await, |count| {

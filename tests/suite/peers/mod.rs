@@ -3,5 +3,6 @@
 
 mod clients;
 mod data;
+mod drop_in;
 mod emulator;
 mod nulab;

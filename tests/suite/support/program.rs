@@ -10,6 +10,9 @@ pub fn command(arguments: &[&str], settings: &[(&str, &str)]) -> Command {
     command
         .args(arguments)
         .env_clear()
+        // Away from the developer's own `.env` and file of descriptions.
+        .current_dir(env!("CARGO_TARGET_TMPDIR"))
+        .env("HOME", env!("CARGO_TARGET_TMPDIR"))
         .envs(std::env::vars().filter(|(name, _)| name.starts_with("SSL_CERT")))
         .envs(settings.iter().copied());
     command.kill_on_drop(true).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
