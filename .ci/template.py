@@ -1,5 +1,9 @@
-"""Checks template.yaml as CloudFormation receives it, after the SAM transform."""
+"""Checks a template as CloudFormation receives it, after the SAM transform.
 
+With no argument, template.yaml. With the path of an unpacked bundle's template, that one.
+"""
+
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +11,11 @@ from samtranslator.parser.parser import Parser
 from samtranslator.translator.translator import Translator
 from samtranslator.yaml_helper import yaml_parse
 
+SOURCE = Path(__file__).resolve().parent.parent / "template.yaml"
 
-def translated() -> dict[str, Any]:
-    template = yaml_parse(Path("template.yaml").read_text(encoding="utf-8"))
+
+def translated(path: Path) -> dict[str, Any]:
+    template = yaml_parse(path.read_text(encoding="utf-8"))
     # `sam deploy` uploads the code and puts its address here.
     template["Resources"]["McpFunction"]["Properties"]["CodeUri"] = "s3://bucket/code.zip"
     result: dict[str, Any] = Translator({}, Parser()).translate(template, {})
@@ -18,7 +24,7 @@ def translated() -> dict[str, Any]:
 
 def expect(what: str, found: object, wanted: object) -> None:
     if found != wanted:
-        raise SystemExit(f"template.yaml: {what}\n  found:  {found}\n  wanted: {wanted}")
+        raise SystemExit(f"FAIL  {what}\n  found:  {found}\n  wanted: {wanted}")
     print(f"ok  {what}")
 
 
@@ -87,6 +93,20 @@ def check_role(resources: dict[str, Any]) -> None:
     )
 
 
+def check_bundle(path: Path) -> None:
+    """Either template must be able to update a stack that the other made."""
+    source = translated(SOURCE)
+    # Only `sam build` reads this.
+    del source["Resources"]["McpFunction"]["Metadata"]
+    expect("but for the build, it is the source's template", translated(path), source)
+    function = yaml_parse(path.read_text(encoding="utf-8"))["Resources"]["McpFunction"]
+    code = path.parent / function["Properties"]["CodeUri"]
+    expect("its code is a zip beside it", code.suffix == ".zip" and code.is_file(), True)
+
+
 if __name__ == "__main__":
+    checked = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else SOURCE
     for check in (check_identity, check_permissions, check_role):
-        check(translated()["Resources"])
+        check(translated(checked)["Resources"])
+    if checked != SOURCE:
+        check_bundle(checked)

@@ -63,8 +63,9 @@ impl Function {
                 ("AWS_LAMBDA_FUNCTION_NAME", "backlog-mcp"),
                 ("AWS_LAMBDA_FUNCTION_VERSION", "$LATEST"),
                 ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "256"),
-                ("BACKLOG_DOMAIN", space),
             ])
+            // With the secrets' names above, these are the template's variables at their defaults.
+            .envs([("BACKLOG_DOMAIN", space), ("BACKLOG_PROJECTS", ""), ("BACKLOG_ACCESS", "read")])
             .envs(settings.iter().copied())
             .stdout(Stdio::null())
             .kill_on_drop(true)

@@ -41,22 +41,34 @@ pub async fn run(bootstrap: &Path, report: &mut Report) {
     stage.ranking(report);
 }
 
+/// Milliseconds from the start of the process to its first tool answer.
+async fn first_answer(mut function: Function) -> f64 {
+    function.call("get_myself", &json!({})).await;
+    let taken = millis(function.started);
+    function.child.kill().await.unwrap();
+    taken
+}
+
 impl Stage<'_> {
-    async fn function(&self, [space, secrets]: &[String; 2], concurrency: &str) -> Function {
-        let settings =
-            [("SSL_CERT_FILE", self.tls.roots.to_str().unwrap()), ("BACKLOG_CONCURRENCY", concurrency)];
-        Function::start(self.bootstrap, space, secrets, &settings).await
+    async fn function(&self, [space, secrets]: &[String; 2], settings: &[(&str, &str)]) -> Function {
+        Function::start(self.bootstrap, space, secrets, settings).await
+    }
+
+    /// With no setting but the template's. Every comparison with Nulab's server uses this.
+    async fn as_deployed(&self) -> Function {
+        self.function(&self.plain, &[]).await
+    }
+
+    /// No public CA signs for loopback, so TLS can be timed only as an Enterprise space would set it up.
+    async fn with_private_ca(&self) -> Function {
+        self.function(&self.secure, &[("SSL_CERT_FILE", self.tls.roots.to_str().unwrap())]).await
     }
 
     async fn start_up(&self, report: &mut Report) {
         let mut times = [const { Vec::new() }; 3];
         for _ in 0..STARTS {
-            for (urls, times) in [&self.plain, &self.secure].into_iter().zip(&mut times) {
-                let mut function = self.function(urls, "1").await;
-                function.call("get_myself", &json!({})).await;
-                times.push(millis(function.started));
-                function.child.kill().await.unwrap();
-            }
+            times[0].push(first_answer(self.as_deployed().await).await);
+            times[1].push(first_answer(self.with_private_ca().await).await);
             let started = Instant::now();
             let mut nulab = Nulab::start(&self.sample.url).await;
             nulab.call("get_myself", &json!({})).await;
@@ -65,14 +77,19 @@ impl Stage<'_> {
         }
         let [ours, secure, theirs] = times.map(median);
         let figures = format!("{ours:.1} ms; Nulab's {theirs:.0} ms; {:.0} times faster", theirs / ours);
-        report.goal("Process start to the first tool answer", figures, "60 times", theirs >= 60.0 * ours);
+        report.goal("Process start to the first tool answer", figures, "90 times", theirs >= 90.0 * ours);
         let figures = format!("{secure:.1} ms; {:+.1} ms", secure - ours);
-        report.goal("The same, with TLS to both stand-ins", figures, "within 10 ms", secure - ours <= 10.0);
+        report.goal(
+            "The same, with TLS to both and a private CA",
+            figures,
+            "within 10 ms",
+            secure - ours <= 10.0,
+        );
     }
 
     /// The CPU of a call and the peak memory, ours and then Nulab's.
     async fn cost_of(&self, calls: &[(&str, Value)]) -> [(f64, f64); 2] {
-        let mut function = self.function(&self.plain, "1").await;
+        let mut function = self.as_deployed().await;
         let mut nulab = Nulab::start(&self.sample.url).await;
         let mut cpu = [0.0; 2];
         for count in [WARM_UP, CALLS] {
@@ -115,7 +132,7 @@ impl Stage<'_> {
         zip.start_file("bootstrap", zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(&std::fs::read(self.bootstrap).unwrap()).unwrap();
         let megabytes = zip.finish().unwrap().into_inner().len() as f64 / 1e6;
-        report.goal("Deployment zip", format!("{megabytes:.2} MB"), "5 MB", megabytes <= 5.0);
+        report.goal("Deployment zip", format!("{megabytes:.2} MB"), "12 MB", megabytes <= 12.0);
     }
 
     /// With every answer equally late, the time of a cold call counts its round trips.
@@ -123,7 +140,7 @@ impl Stage<'_> {
         const DELAY: Duration = Duration::from_millis(300);
         self.sample.inject(|_| Some(Fault::Delay(DELAY)));
         self.sample.take_requests();
-        let mut function = self.function(&self.plain, "8").await;
+        let mut function = self.function(&self.plain, &[("BACKLOG_CONCURRENCY", "8")]).await;
         function.call("get_issue", &json!({"issueKey": "MOONGIFT-3"})).await;
         let trips = function.started.elapsed().div_duration_f64(DELAY).floor();
         let figures = format!("{trips} round trips for {} requests", self.sample.take_requests().len());

@@ -4,6 +4,7 @@ mod arguments;
 mod attachments;
 mod blanks;
 mod catalogue;
+mod certificates;
 mod commands;
 mod context;
 mod descriptions;

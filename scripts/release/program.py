@@ -1,0 +1,51 @@
+"""The local program for one target: as an archive, and as an MCPB bundle for Claude Desktop."""
+
+import json
+from pathlib import Path
+
+from . import cargo, elf, licences, tools
+from .archive import Entry, as_tar_gz, as_zip
+
+# A word of a Rust target, and MCPB's name for that system.
+PLATFORMS = {"linux": "linux", "darwin": "darwin", "windows": "win32"}
+
+
+def platform(target: str) -> str:
+    for word in target.split("-"):
+        if word in PLATFORMS:
+            return PLATFORMS[word]
+    raise SystemExit(f"error: {target} is no target for Linux, macOS or Windows, such as aarch64-apple-darwin")
+
+
+def file_name(target: str) -> str:
+    return "backlog-mcp.exe" if platform(target) == "win32" else "backlog-mcp"
+
+
+def build(target: str) -> Path:
+    name = file_name(target)
+    tools.run("cargo", "build", "--locked", "--release", "--bin=backlog-mcp", f"--target={target}")
+    return Path(cargo.metadata(target)["target_directory"], target, "release", name)
+
+
+def write(program: Path, target: str, dist: Path) -> None:
+    if platform(target) == "linux":
+        elf.require_fit(program, target)
+    name = f"backlog-mcp-{target}"
+    entries = [Entry(file_name(target), program.read_bytes(), is_program=True), *licences.entries(target)]
+    if platform(target) == "win32":
+        (dist / f"{name}.zip").write_bytes(as_zip(entries, f"{name}/"))
+    else:
+        (dist / f"{name}.tar.gz").write_bytes(as_tar_gz(entries, f"{name}/"))
+    (dist / f"{name}.mcpb").write_bytes(as_zip([mcpb_manifest(target), *entries]))
+
+
+def mcpb_manifest(target: str) -> Entry:
+    """mcpb-manifest.json, completed with what depends on the version and the target."""
+    manifest = json.loads(Path(__file__).with_name("mcpb-manifest.json").read_text(encoding="utf-8"))
+    package = cargo.package()
+    manifest["version"] = package["version"]
+    manifest["license"] = package["license"]
+    manifest["compatibility"] = {"platforms": [platform(target)]}
+    manifest["server"]["entry_point"] = file_name(target)
+    manifest["server"]["mcp_config"]["command"] = "${__dirname}/" + file_name(target)
+    return Entry("manifest.json", json.dumps(manifest, ensure_ascii=False, indent=2).encode())
