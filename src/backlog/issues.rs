@@ -119,6 +119,11 @@ impl Session {
         Ok(IssueSearch { session: self.clone(), projects: self.scope(projects).await? })
     }
 
+    /// Whether a search that names no project finds anything. The row is dropped, since it may lie outside the fence.
+    pub async fn finds_issues_without_project_ids(&self) -> Result<bool> {
+        Ok(self.root("issues").page(&Params::default().with("count", 1)).await?.received > 0)
+    }
+
     /// The ids to send as `projectId[]`. Backlog reads none as all, which only no fence allows.
     pub(super) async fn scope(&self, projects: &[Project]) -> Result<Vec<ProjectId>> {
         if !projects.is_empty() || self.fence().is_open() {

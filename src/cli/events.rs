@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use anyhow::Context;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::backlog::text;
 use crate::config::Env;
 use crate::gateway::{Gateway, lambda};
 use crate::service::Service;
@@ -61,6 +62,17 @@ impl Handler {
         }
         let response = lambda::invoke(&self.gateway, &event.to_string(), TIME_LEFT).await;
         response.ok().context("it is no Function URL, HTTP API or REST API event; events/ has examples")
+    }
+
+    /// Sends a JSON-RPC request as CodeRabbit would, and returns the answer.
+    pub async fn request(&self, method: &str, params: Value) -> anyhow::Result<Value> {
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string();
+        let mut event: Value = serde_json::from_str(include_str!("../../events/05-tools-list.json"))?;
+        event["headers"]["content-length"] = body.len().to_string().into();
+        event["body"] = body.into();
+        let response = self.invoke(&event.to_string()).await?;
+        serde_json::from_str(text(&response, "body"))
+            .with_context(|| format!("The handler answered HTTP {} without JSON", response["statusCode"]))
     }
 
     fn fill_in(&self, value: &mut Value) {

@@ -7,6 +7,8 @@ mod drop_in;
 mod events;
 mod files;
 mod invoke;
+mod remote;
+mod review;
 mod serve;
 mod stdio;
 
@@ -79,6 +81,17 @@ enum Command {
         /// A deployment to test as CodeRabbit would, with the token in MCP_AUTH_TOKEN
         #[arg(long, conflicts_with = "sample")]
         url: Option<String>,
+        /// Find out what Backlog does not document, and print a table for a bug report. It holds no text of the space
+        #[arg(long, conflicts_with = "url")]
+        assumptions: bool,
+        #[command(flatten)]
+        space: Space,
+    },
+    /// Show what the reviewer would get for a pull request, or for the current git branch. It only reads
+    #[command(after_help = SETTINGS)]
+    Review {
+        #[command(flatten)]
+        options: review::Options,
         #[command(flatten)]
         space: Space,
     },
@@ -154,7 +167,7 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(command: Command) -> anyhow::Result<()> {
-    if !matches!(command, Command::Demo | Command::Check { .. }) {
+    if !matches!(command, Command::Demo | Command::Check { .. } | Command::Review { .. }) {
         logging::install(logging::readable(logging::level(&Env::process())?));
     }
     match command {
@@ -168,7 +181,15 @@ async fn run(command: Command) -> anyhow::Result<()> {
             invoke::run(env, &events).await
         }
         Command::Check { url: Some(url), .. } => check::deployment(&Env::process(), &url).await,
-        Command::Check { url: None, space } => check::settings(&space.open().await?.0).await,
+        Command::Check { assumptions: true, space, .. } => {
+            let (env, _sample) = space.open().await?;
+            check::assumptions(env).await
+        }
+        Command::Check { space, .. } => check::settings(&space.open().await?.0).await,
+        Command::Review { options, space } => {
+            let (env, _sample) = space.open().await?;
+            review::run(env, &options).await
+        }
         Command::Sample { port } => sample(port).await,
     }
 }

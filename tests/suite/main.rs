@@ -1,6 +1,7 @@
 //! Tests go in through a Lambda event, and out through real HTTP to the sample space.
 
 mod arguments;
+mod assumptions;
 mod attachments;
 mod blanks;
 mod catalogue;
@@ -26,6 +27,7 @@ mod properties;
 mod proxy;
 mod pull_requests;
 mod reference;
+mod review_command;
 mod search;
 mod secrets;
 mod settings;

@@ -1,11 +1,13 @@
 //! `check`: a line for each step, and a cure for each failure.
 
+mod assumptions;
 mod deployment;
 mod settings;
 
 use std::fmt::Display;
 use std::io::Write;
 
+pub use assumptions::assumptions;
 pub use deployment::deployment;
 pub use settings::settings;
 
