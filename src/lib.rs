@@ -59,7 +59,7 @@ pub mod internal {
     pub use crate::net::client;
     pub use crate::present::{Reading, Reply};
     pub use crate::review::mentions;
-    pub use crate::sample::{API_KEY, Content, Fault, Matching, Sample, Seen, shapes};
+    pub use crate::sample::{API_KEY, Content, Fault, Matching, Readings, Sample, Seen, shapes};
     pub use crate::service::Service;
     pub use crate::text::tokens::estimate;
     pub use crate::text::{Candidate, Pool, Query};

@@ -50,13 +50,11 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # Built on Debian 12, the program starts on CloudShell. On the runner itself it would need a newer glibc.
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, container: "rust:1.95-bookworm" }
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04 }
           - { target: aarch64-apple-darwin, runner: macos-15 }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
           - { target: x86_64-pc-windows-msvc, runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
-    container: ${{ matrix.container }}
     timeout-minutes: 60
     env:
       TARGET: ${{ matrix.target }}
@@ -67,13 +65,17 @@ jobs:
         run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
-        if: ${{ !matrix.container }}
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - run: python3 scripts/package --only program --target "$TARGET"
-      - name: The program runs
-        run: '"target/$TARGET/release/backlog-mcp" demo'
+      - if: runner.os == 'Linux'
+        run: grep -E '^(cargo-lambda|ziglang)=' .ci/requirements.txt | xargs pip install
+      - run: python scripts/package --only program --target "$TARGET"
+      - name: The packaged program runs
+        run: |
+          python -m zipfile --extract "dist/backlog-mcp-$TARGET.mcpb" target/unpacked
+          chmod +x target/unpacked/backlog-mcp*
+          target/unpacked/backlog-mcp demo
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

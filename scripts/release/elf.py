@@ -10,7 +10,8 @@ AL2023_GLIBC = (2, 34)
 PROCESSORS = {62: "x86_64", 183: "aarch64"}
 
 
-def require_fit(program: Path, target: str) -> None:
+def glibc_needed(program: Path, target: str) -> tuple[int, int]:
+    """Fails unless it is a program for the target. One that links no glibc needs 0.0."""
     with program.open("rb") as file:
         header = file.read(20)
     processor = PROCESSORS.get(int.from_bytes(header[18:], "little"))
@@ -21,13 +22,18 @@ def require_fit(program: Path, target: str) -> None:
     versions = [(int(major), int(minor)) for major, minor in re.findall(r"GLIBC_(\d+)\.(\d+)", needs)]
     if not versions and target.endswith("-gnu"):
         raise SystemExit(f"error: readelf shows no glibc version in {program}, so it cannot be checked")
-    if versions and max(versions) > AL2023_GLIBC:
-        raise SystemExit(
-            f"error: {program} needs glibc {dotted(max(versions))}, but Amazon Linux 2023 has {dotted(AL2023_GLIBC)}. "
-            "Build the bootstrap with `sam build`, and the local program on an older system, such as Debian 12."
-        )
-    if versions:
-        print(f"{program.name} needs glibc {dotted(max(versions))}; Amazon Linux 2023 has {dotted(AL2023_GLIBC)}")
+    return max(versions, default=(0, 0))
+
+
+def describe(program: Path, needed: tuple[int, int]) -> str:
+    return f"{program} needs glibc {dotted(needed)}; Amazon Linux 2023 has {dotted(AL2023_GLIBC)}"
+
+
+def require_fit(program: Path, target: str) -> None:
+    needed = glibc_needed(program, target)
+    if needed > AL2023_GLIBC:
+        raise SystemExit(f"error: {describe(program, needed)}. cargo-lambda links against an older one.")
+    print(describe(program, needed))
 
 
 def dotted(version: tuple[int, int]) -> str:

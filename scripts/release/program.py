@@ -22,14 +22,23 @@ def file_name(target: str) -> str:
 
 
 def build(target: str) -> Path:
-    name = file_name(target)
-    tools.run("cargo", "build", "--locked", "--release", "--bin=backlog-mcp", f"--target={target}")
-    return Path(cargo.metadata(target)["target_directory"], target, "release", name)
+    options = ["--locked", "--release", "--bin=backlog-mcp", f"--target={target}"]
+    is_linux = platform(target) == "linux"
+    built = Path(cargo.metadata(target)["target_directory"])
+    if not is_linux:
+        tools.run("cargo", "build", *options)
+        return built / target / "release" / file_name(target)
+    # cargo-lambda links against an old glibc, so the program starts on CloudShell.
+    # Its own optimizations assume Lambda's CPU.
+    tools.run("cargo", "lambda", "build", "--disable-optimizations", *options)
+    program = built / "lambda" / "backlog-mcp" / "bootstrap"
+    elf.require_fit(program, target)
+    return program
 
 
 def write(program: Path, target: str, dist: Path) -> None:
-    if platform(target) == "linux":
-        elf.require_fit(program, target)
+    if platform(target) == "linux" and (needed := elf.glibc_needed(program, target)) > elf.AL2023_GLIBC:
+        print(f"warning: {elf.describe(program, needed)}, so it will not start on CloudShell")
     name = f"backlog-mcp-{target}"
     entries = [Entry(file_name(target), program.read_bytes(), is_program=True), *licences.entries(target)]
     if platform(target) == "win32":

@@ -20,7 +20,7 @@ fn ok(body: impl Serialize) -> Answer {
 
 pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
     let content = &space.content;
-    if let Some(answer) = files::answer(content, seen) {
+    if let Some(answer) = files::answer(space, seen) {
         return answer;
     }
     let path: Vec<_> = seen.path.split('/').collect();
@@ -60,6 +60,11 @@ pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
                 ("GET", None) => list(space, &place.list, seen),
                 ("GET", Some(issue)) if seen.get("expand[]").is_some() => {
                     ok(with_child_count(content, issue))
+                }
+                ("GET", Some(document))
+                    if place.list == "documents" && space.readings.document_json_is_object =>
+                {
+                    ok(space.readings.document(document))
                 }
                 ("PATCH", Some(_)) if seen.params.is_empty() => Err(Refusal::invalid("No comment content.")),
                 ("PATCH", Some(item)) => ok(echo(content, item.clone(), seen)?),
@@ -102,6 +107,10 @@ fn list(space: &Space, list: &str, seen: &Seen) -> Answer {
     match list.rsplit('/').next().unwrap_or_default() {
         // A document's comments are not paged.
         "comments" if list.starts_with("documents/") => ok(selected),
+        "documents" if space.readings.document_json_is_object => {
+            let documents = page(selected, seen, "updated").into_iter();
+            ok(Vec::from_iter(documents.map(|document| space.readings.document(document))))
+        }
         "issues" | "documents" => ok(page(selected, seen, "updated")),
         "comments" | "activities" | "notifications" | "watchings" | "pullRequests" => {
             ok(page(selected, seen, "id"))

@@ -2,21 +2,26 @@
 //!
 //! Nothing documents that Backlog checks a file's id against the owner in the path, so this space does not.
 
+use axum::response::{IntoResponse, Redirect};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::refusal::respond;
 use super::search::page;
-use super::{Content, Refusal, Seen};
+use super::{Content, Refusal, Seen, Space};
 
 type Answer = Result<axum::response::Response, Refusal>;
 
 /// `None` for any other route.
-pub(super) fn answer(content: &Content, seen: &Seen) -> Option<Answer> {
+pub(super) fn answer(space: &Space, seen: &Seen) -> Option<Answer> {
+    let content = &space.content;
     let path: Vec<_> = seen.path.split('/').collect();
     match (seen.method.as_str(), &path[..]) {
         ("GET", ["projects", project, "files", "metadata", names @ ..]) => {
             Some(folder(content, project, names, seen))
+        }
+        ("GET", [.., "attachments" | "files", id]) if space.readings.downloads_redirect => {
+            Some(Ok(Redirect::to(&format!("/storage/{id}")).into_response()))
         }
         ("GET", [owner @ .., "attachments" | "files", id]) => Some(download(content, owner, id)),
         ("GET", [owner @ .., "attachments"]) => Some(attachments(content, owner)),

@@ -56,13 +56,13 @@ pub(super) fn admits(row: &Value, seen: &Seen, space: &Space) -> bool {
 }
 
 fn has_words(row: &Value, keyword: &str, space: &Space) -> bool {
-    let mut texts = Vec::from(SEARCHED.map(|field| text(row, field).to_lowercase()));
+    let mut texts = Vec::from(SEARCHED.map(|field| space.readings.comparable(text(row, field))));
     if space.readings.keyword_matches_comments && row.get("issueKey").is_some() {
         let comments = space.content.list(&format!("issues/{}/comments", row["id"]));
-        texts.extend(comments.iter().map(|comment| text(comment, "content").to_lowercase()));
+        texts.extend(comments.iter().map(|comment| space.readings.comparable(text(comment, "content"))));
     }
-    let keyword = keyword.to_lowercase();
-    let has = |word: &str| texts.iter().any(|text| text.contains(word));
+    let keyword = space.readings.comparable(keyword);
+    let has = |word: &str| texts.iter().any(|text| space.readings.finds(word, text));
     match space.matching {
         Matching::And => keyword.split_whitespace().all(has),
         Matching::Or => keyword.split_whitespace().any(has),
