@@ -139,8 +139,8 @@ Resources:
       Handler: bootstrap
       Runtime: provided.al2023
       Architectures: [x86_64]
-      # Memory buys CPU here; docs/performance.md has the reasoning.
-      MemorySize: 256
+      # Reading files needs the memory and the CPU that comes with it; docs/performance.md has the reasoning.
+      MemorySize: 1024
       Timeout: 30
       Role: !GetAtt McpRole.Arn
       LoggingConfig:

@@ -42,10 +42,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Benchmark {
-    /// How often get_issues finds the issue behind a title, and in how many tokens
+    /// How often get_review_context and get_issues find the issue that an author linked
     Retrieval {
-        /// Holds issues.jsonl and titles.jsonl
-        folder: PathBuf,
+        /// Each holds issues.jsonl and titles.jsonl. get_issues is measured on the first.
+        #[arg(required = true)]
+        folders: Vec<PathBuf>,
     },
     /// Start-up, CPU and memory, beside Nulab's server
     Speed(Bootstrap),
@@ -76,7 +77,7 @@ struct Bootstrap {
 async fn main() -> ExitCode {
     let mut report = Report::default();
     match Cli::parse().benchmark {
-        Benchmark::Retrieval { folder } => retrieval::run(&folder, &mut report).await,
+        Benchmark::Retrieval { folders } => retrieval::run(&folders, &mut report).await,
         Benchmark::Speed(of) => speed::run(&of.bootstrap, &mut report).await,
         Benchmark::Sizes(of) => sizes::run(&of.bootstrap, &mut report).await,
         Benchmark::Files { folder, of, python } => {

@@ -165,10 +165,10 @@ impl Stage<'_> {
                     Query::parse("feat(api): ブックマーク一覧にページングを追加 and retry failed exports");
                 let mut pool = Pool::new(&query);
                 for (at, body) in bodies.iter().enumerate() {
-                    pool.add(&Candidate { title: text(at, "summary"), body, updated: "", project: 1 });
+                    pool.add(&Candidate { title: text(at, "summary"), body, ..Candidate::default() });
                 }
-                for at in pool.ranked().into_iter().take(10) {
-                    black_box(pool.excerpt(&bodies[at], 160));
+                for row in pool.ranked().into_iter().take(10) {
+                    black_box(pool.excerpt(&bodies[row.at], 160));
                 }
                 times.push(millis(started));
             }

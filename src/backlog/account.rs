@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::Session;
 use super::cache::Cache;
 use super::json::{Detail, NEVER_SHOWN};
+use super::languages::Languages;
 use super::rate::Rates;
 use crate::config::{Access, Config, Fence, Format, KeyPlacement, SpaceSettings, SpaceUrl};
 use crate::secrets::{ApiKey, Secret};
@@ -46,6 +47,7 @@ pub struct Account {
     pub(super) detail: Detail,
     pub(super) rates: Arc<Rates>,
     pub(super) cache: Arc<Cache>,
+    pub(super) languages: Arc<Languages>,
 }
 
 impl Account {
@@ -63,6 +65,7 @@ impl Account {
             detail,
             rates,
             cache,
+            languages: Languages::new().into(),
         }
     }
 

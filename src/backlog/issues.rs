@@ -11,6 +11,7 @@ use super::{
     Comment, Error, ErrorCode, Handle, Id, IdOrKey, Issue, IssueRef, IssueRoute, Listing, Params, Project,
     ProjectId, Resource, Result, Session, Thing, WritePermit, lock,
 };
+use crate::text::LanguageMix;
 
 /// How many project ids fit in one URL.
 const MAX_PROJECTS_IN_URL: usize = 200;
@@ -198,6 +199,15 @@ impl IssueSearch {
             }
             answer => answer,
         }
+    }
+
+    /// The languages of these projects' newest issues, if a search has lately seen them.
+    pub fn languages(&self) -> Option<LanguageMix> {
+        self.session.account().languages.get(&self.projects)
+    }
+
+    pub fn remember_languages(&self, mix: LanguageMix) {
+        self.session.account().languages.put(&self.projects, mix);
     }
 
     pub fn covers(&self, project: ProjectId) -> bool {

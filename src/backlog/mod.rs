@@ -14,6 +14,7 @@ mod files;
 mod ids;
 mod issues;
 mod json;
+mod languages;
 mod link;
 mod model;
 mod notation;

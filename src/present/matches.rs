@@ -1,26 +1,55 @@
 //! The results of searches: issues for a keyword or a pull request, and pages for words.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::context::ShownIssue;
+use super::unread::{ToolCall, Unread};
 use super::{Presenter, Reply, Shape};
-use crate::backlog::{Issue, Page, Project};
-use crate::review::{IssueContext, Matches};
+use crate::backlog::{IssueKey, Page, Project};
+use crate::review::{KeywordMatches, MatchedIssue, PullRequestMatches, Shown};
 use crate::search::{Hit, Ranked};
 
+/// Keys past these share one entry of `unread`, which lists this many more.
+const KEYS_WITH_A_CALL: usize = 3;
+const KEYS_LISTED: usize = 200;
+
 impl Presenter {
-    pub fn keyword_matches(&self, matches: Matches<Issue>) -> Reply {
+    pub fn keyword_matches(&self, matches: KeywordMatches) -> Reply {
         let named = matches.named.into_iter().map(|issue| {
             let description = issue.description().to_owned();
             self.issue_row_with(issue, "description", description)
         });
-        let rows: Value = named.chain(matches.guesses.into_iter().map(|hit| self.issue_hit(hit))).collect();
-        Reply::new(rows).noting(matches.notes)
+        let by_words =
+            matches.by_words.into_iter().map(|hit| self.issue_row_with(hit.found, "excerpt", hit.excerpt));
+        Reply::new(named.chain(by_words).collect::<Value>()).noting(matches.notes)
     }
 
-    pub fn pull_request_matches(&self, matches: Matches<IssueContext>) -> Reply {
-        let wholes = matches.named.into_iter().map(|context| self.whole_issue(context));
-        let guesses = matches.guesses.into_iter().map(|hit| self.issue_hit(hit).into());
-        Reply::of_issues(wholes.chain(guesses).collect()).noting(matches.notes)
+    pub fn pull_request_matches(&self, matches: PullRequestMatches) -> Reply {
+        let not_whole: Vec<_> =
+            matches.issues.iter().filter_map(MatchedIssue::key_if_not_whole).cloned().collect();
+        let mut unread = unread_keys(&not_whole, "Only its row fitted this call");
+        unread.extend(unread_keys(
+            &matches.unread_keys,
+            "The pull request cites it, but this call could not read it",
+        ));
+        let rows = matches.issues.into_iter().map(|issue| self.matched_issue(issue)).collect();
+        Reply::of_issues(rows).with_unread(unread).noting(matches.notes)
+    }
+
+    fn matched_issue(&self, matched: MatchedIssue) -> ShownIssue {
+        let mut row = match matched.shown {
+            Shown::Whole(context) => self.whole_issue(*context),
+            Shown::Row(issue) => self.compact(Shape::IssueRow, issue.into_raw()).into(),
+        };
+        row.json = self.adding(row.json, "excerpt", matched.excerpt);
+        // These say how to read the rest, so they come first.
+        if let Some(fields) = row.json.as_object_mut().filter(|_| self.is_compact()) {
+            if let Some(found_in) = matched.found_in {
+                fields.shift_insert(0, "foundIn".into(), json!(found_in));
+            }
+            fields.shift_insert(0, "match".into(), json!(matched.how));
+        }
+        row
     }
 
     /// `projects` are those that were searched.
@@ -35,8 +64,22 @@ impl Presenter {
         };
         Reply::new(ranked.hits.into_iter().map(row).collect::<Value>()).noting(ranked.notes)
     }
+}
 
-    fn issue_hit(&self, hit: Hit<Issue>) -> Value {
-        self.issue_row_with(hit.found, "excerpt", hit.excerpt)
+fn unread_issue(key: &IssueKey, why: &str) -> Unread {
+    let call = ToolCall::new("get_issue", json!({"issueKey": key.to_string()}));
+    Unread { what: key.to_string(), why: why.into(), call: Some(call) }
+}
+
+fn unread_keys(keys: &[IssueKey], why: &str) -> Vec<Unread> {
+    let (first, rest) = keys.split_at(keys.len().min(KEYS_WITH_A_CALL));
+    let mut unread: Vec<_> = first.iter().map(|key| unread_issue(key, why)).collect();
+    if let Some(next) = rest.first() {
+        let mut what = rest.iter().take(KEYS_LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        if rest.len() > KEYS_LISTED {
+            what += " and more";
+        }
+        unread.push(Unread { what, ..unread_issue(next, why) });
     }
+    unread
 }

@@ -72,6 +72,12 @@ impl Reply {
         self
     }
 
+    /// Adds what the result as a whole left unread. In a list, it goes on the last row.
+    pub(super) fn with_unread(mut self, unread: Vec<super::unread::Unread>) -> Self {
+        self.outline.unread.get_or_insert_default().extend(unread);
+        self
+    }
+
     /// Names, for the log, the issues that this reply holds in full.
     pub fn about(self, keys: impl IntoIterator<Item = IssueKey>) -> Self {
         Self {

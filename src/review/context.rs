@@ -29,7 +29,7 @@ use pages::Pages;
 use thread::Thread;
 
 /// Requests for an issue's context, after the issue itself is read, which can take two.
-const MAX_REQUESTS: usize = 18;
+pub(super) const MAX_REQUESTS: usize = 18;
 /// Pages of the issue's own comments that are read before anything else gets its turn.
 const FIRST_COMMENT_PAGES: usize = 3;
 /// Of the time left, what a stage may take. Of 25 s, the first has enough for one retry of a dead connection.
@@ -97,7 +97,8 @@ pub async fn issue_in_context(
     if session.returns_raw_json() {
         return IssueContext::alone(issue);
     }
-    let mut stages = Stages { session: session.limited_to(MAX_REQUESTS), is_frugal: false };
+    let mut stages =
+        Stages { session: session.limited_to(MAX_REQUESTS.min(session.requests_left())), is_frugal: false };
     let mut own = Thread::new(issue.clone(), max_tokens);
     own.cite(focus_citations(session, &issue, focus));
     let (mut pages, mut files) = (Pages::default(), Files::default());

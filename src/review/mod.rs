@@ -12,4 +12,6 @@ pub use context::{
 };
 pub use keys::{Mention, mentions};
 pub use links::urls;
-pub use which::{Matches, PullRequest, issues_for_keyword, issues_for_pull_request};
+pub use which::{
+    KeywordMatches, MatchedIssue, PullRequestMatches, Shown, issues_for_keyword, issues_for_pull_request,
+};

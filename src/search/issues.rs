@@ -1,150 +1,155 @@
-//! The plan of a search for issues.
+//! A search for issues: carrying out the plan, and ranking what it brings.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use super::{Filter, Hit, Ranked, SearchNote};
-use crate::backlog::{Class, Issue, IssueId, IssueSearch, ProjectId, Result, Session};
-use crate::text::{Candidate, EXCERPT_CHARS, Pool, Probe, Query};
+use super::plan::{Answer, Goal, PAGE, Plan, Step};
+use super::{Filter, Hit, SearchNote};
+use crate::backlog::{Class, Issue, IssueId, IssueSearch, Listing, Params, Result, Session};
+use crate::text::{Candidate, EXCERPT_CHARS, LanguageMix, Pool, Query, Verdict};
 
-const PAGE: usize = 100;
+const ROWS_FOR_ONE_ISSUE: usize = 5;
 
-enum Step {
-    Probe(Probe),
-    /// The same term in the projects that a busy one pushed off the page.
-    Elsewhere(String, IssueSearch),
-    /// The same term, further back in time.
-    Older(String, usize),
-    /// The newest issues, where most pull requests start, whatever their words.
-    Newest,
+pub struct IssueQuery<'a> {
+    pub words: &'a Query,
+    pub filter: &'a Filter,
+    pub goal: Goal,
+    /// Issues to rank with whatever the search finds.
+    pub in_hand: Vec<Issue>,
 }
 
-/// The best `count` issues, each with its matching passage.
+pub struct RankedIssues {
+    /// The best first.
+    pub hits: Vec<Hit<Issue>>,
+    /// On the first hit.
+    pub verdict: Verdict,
+    pub notes: Vec<SearchNote>,
+}
+
+/// Searches until the plan ends or `search` has no requests left. Only a failure of the first is an error.
 pub async fn ranked_issues(
     session: &Session,
     search: &IssueSearch,
-    query: &Query,
-    filter: &Filter,
-    count: usize,
-) -> Result<Ranked<Issue>> {
-    let mut plan: VecDeque<_> = query.probes().into_iter().map(Step::Probe).collect();
-    let one_term = query.is_one_term();
-    if !one_term {
-        plan.insert(plan.len().min(1), Step::Newest);
+    query: IssueQuery<'_>,
+) -> Result<RankedIssues> {
+    let IssueQuery { words, filter, goal, in_hand } = query;
+    let mut plan = Plan::new(words, goal, search.languages());
+    let mut found = Candidates { pool: Pool::new(words), issues: Vec::new(), places: HashMap::new() };
+    for issue in in_hand {
+        found.add(issue);
     }
-    let mut found = Candidates { pool: Pool::new(query), issues: Vec::new(), places: HashMap::new() };
-    let (mut notes, mut answered, mut truncated, mut backlog_matched) = (Vec::new(), false, false, false);
+    let (mut cut_short, mut is_first, mut backlog_matched) = (None, true, false);
+    let mut other_projects = None;
 
-    while let Some(step) = plan.pop_front().filter(|_| search.requests_left() > 0) {
-        if answered && session.is_scarce(Class::Search) {
-            notes.push(SearchNote::FewSearchesLeft);
+    while let Some(step) = plan.next(&found.pool).filter(|_| search.requests_left() > 0 && !words.is_empty())
+    {
+        if !is_first && session.is_scarce(Class::Search) {
+            cut_short = Some(SearchNote::FewSearchesLeft);
             break;
         }
-        let (scope, keyword, offset) = match &step {
-            Step::Probe(probe) => (search, Some(&probe.keyword), 0),
-            Step::Elsewhere(keyword, others) => (others, Some(keyword), 0),
-            Step::Older(keyword, offset) => (search, Some(keyword), *offset),
-            Step::Newest => (search, None, 0),
-        };
-        let mut params = filter
-            .params
-            .clone()
-            .with("sort", "updated")
-            .with("order", "desc")
-            .with("count", PAGE)
-            .with("offset", offset);
-        keyword.into_iter().for_each(|keyword| params.push("keyword", keyword));
-        let page = match scope.page(&params).await {
+        let scope = other_projects.as_ref().filter(|_| matches!(step, Step::Elsewhere(_))).unwrap_or(search);
+        let page = match scope.page(&params_of(&step, filter)).await {
             Ok(page) => page,
-            Err(error) if answered => {
-                notes.push(SearchNote::CutShort { cause: session.record_partial_failure(&error) });
+            Err(error) if is_first => return Err(error),
+            Err(error) => {
+                cut_short = Some(SearchNote::CutShort { cause: session.record_partial_failure(&error) });
                 break;
             }
-            Err(error) => return Err(error),
         };
-        answered = true;
-        let is_full = page.received == PAGE;
-        let busy = busiest(&page.rows).filter(|_| is_full);
-        let is_empty = page.rows.is_empty();
-        backlog_matched |= keyword.is_some() && page.rows.iter().any(|row| filter.admits(row));
-        found.add(page.rows.into_iter().filter(|row| filter.admits(row)), keyword.is_none());
-
-        truncated = is_full && keyword.is_some();
-        let settled =
-            if one_term { found.pool.full_titles() >= count } else { found.pool.has_a_close_title() };
-        match step {
-            // A short page of the newest issues is all the issues that there are.
-            Step::Newest if !is_full => break,
-            Step::Probe(Probe { fallback: Some(keyword), .. }) if is_empty => {
-                plan.insert(plan.len().min(1), Step::Probe(Probe { keyword, fallback: None }));
-            }
-            Step::Probe(Probe { keyword, .. }) if is_full => {
-                if one_term {
-                    plan.push_back(Step::Older(keyword.clone(), PAGE));
-                }
-                if let Some(others) = elsewhere(search, busy).await {
-                    // The busy project would fill the page of the newest issues as well.
-                    plan.make_contiguous().sort_by_key(|step| matches!(step, Step::Newest));
-                    plan.push_front(Step::Elsewhere(keyword, others));
-                    continue;
-                }
-            }
-            Step::Older(keyword, offset) if is_full => plan.push_back(Step::Older(keyword, offset + PAGE)),
-            _ => {}
+        is_first = false;
+        let languages = LanguageMix::of(page.rows.iter().map(Issue::summary));
+        other_projects = match step {
+            Step::Word { offset: 0, .. } => without_busy_project(search, &page).await,
+            _ => None,
+        };
+        if matches!(step, Step::Newest) && filter.is_empty() && page.received == PAGE {
+            search.remember_languages(languages);
         }
-        if settled {
-            break;
+        let answer = Answer { rows: page.received, is_crowded: other_projects.is_some(), languages };
+        for issue in page.rows.into_iter().filter(|issue| filter.admits(issue)) {
+            let at = found.add(issue);
+            match step.probe() {
+                Some(probe) => found.pool.mark_as_found(at, &candidate(&found.issues[at]), probe),
+                None => found.pool.mark_as_sample(at),
+            }
+            backlog_matched |= step.probe().is_some();
         }
+        plan.record(step, &answer);
     }
 
     let mut ranked = found.pool.ranked();
-    if ranked.is_empty() && backlog_matched {
-        notes.push(SearchNote::OnlyBacklogMatched);
+    // An unfinished search may have missed the rival that would cast doubt.
+    let verdict = if cut_short.is_none() { found.pool.verdict(&ranked) } else { Verdict::Guess };
+    let mut notes = Vec::from_iter(cut_short);
+    if let Goal::Rows(count) = goal {
+        if ranked.is_empty() && backlog_matched {
+            notes.push(SearchNote::OnlyBacklogMatched);
+        }
+        if ranked.len() > count || plan.left_matches_unread() {
+            notes.push(SearchNote::MoreIssuesMatch);
+        }
     }
-    if ranked.len() > count || (one_term && truncated) {
-        notes.push(SearchNote::MoreIssuesMatch);
+    ranked.truncate(if let Goal::Rows(count) = goal { count } else { ROWS_FOR_ONE_ISSUE });
+    let (mut hits, mut in_comments) = (Vec::new(), Vec::new());
+    for row in ranked {
+        let issue = found.issues[row.at].clone();
+        in_comments.extend(found.pool.matched_unseen(row.at).then(|| issue.key().clone()));
+        hits.push(Hit { excerpt: found.pool.excerpt(issue.description(), EXCERPT_CHARS), found: issue });
     }
-    ranked.truncate(count);
-    let hit = |at: usize| {
-        let issue = found.issues[at].clone();
-        Hit { excerpt: found.pool.excerpt(issue.description(), EXCERPT_CHARS), found: issue }
-    };
-    Ok(Ranked { hits: ranked.into_iter().map(hit).collect(), notes })
+    if !in_comments.is_empty() {
+        notes.push(SearchNote::MatchedInComments(in_comments));
+    }
+    Ok(RankedIssues { hits, verdict, notes })
 }
 
-/// Without the list of projects the search goes on as it is, only less well.
-async fn elsewhere(search: &IssueSearch, busy: Option<ProjectId>) -> Option<IssueSearch> {
-    search.without(busy?).await.ok().flatten()
+fn params_of(step: &Step, filter: &Filter) -> Params {
+    let offset = if let Step::Word { offset, .. } = step { *offset } else { 0 };
+    let mut params = filter
+        .params
+        .clone()
+        .with("sort", "updated")
+        .with("order", "desc")
+        .with("count", PAGE)
+        .with("offset", offset);
+    if let Some(probe) = step.probe() {
+        params.push("keyword", &probe.keyword);
+    }
+    params
 }
 
-/// The project that holds most of a page.
-fn busiest(rows: &[Issue]) -> Option<ProjectId> {
+/// The search without the project that holds most of a full page, if there are others.
+async fn without_busy_project(search: &IssueSearch, page: &Listing<Issue>) -> Option<IssueSearch> {
     let mut counts = HashMap::new();
-    rows.iter().map(Issue::project_id).for_each(|project| *counts.entry(project).or_insert(0) += 1);
-    counts.into_iter().find(|(_, count)| *count > PAGE / 2).map(|busy| busy.0)
+    page.rows.iter().map(Issue::project_id).for_each(|project| *counts.entry(project).or_insert(0) += 1);
+    let (busy, _) = counts.into_iter().find(|(_, count)| page.received == PAGE && *count > PAGE / 2)?;
+    // Without the list of projects the search goes on as it is, only less well.
+    search.without(busy).await.ok().flatten()
+}
+
+fn candidate(issue: &Issue) -> Candidate<'_> {
+    Candidate {
+        title: issue.summary(),
+        body: issue.description(),
+        updated: issue.updated(),
+        project: issue.project_id().0.get(),
+        is_closed: issue.is_closed(),
+    }
 }
 
 struct Candidates<'q> {
     pool: Pool<'q>,
+    /// In the pool's order.
     issues: Vec<Issue>,
     places: HashMap<IssueId, usize>,
 }
 
 impl Candidates<'_> {
-    fn add(&mut self, issues: impl Iterator<Item = Issue>, as_sample: bool) {
-        for issue in issues {
-            let place = *self.places.entry(issue.id()).or_insert(self.issues.len());
-            if place == self.issues.len() {
-                self.pool.add(&Candidate {
-                    title: issue.summary(),
-                    body: issue.description(),
-                    updated: issue.updated(),
-                    project: issue.project_id().0.get(),
-                });
-                self.issues.push(issue);
-            }
-            if as_sample {
-                self.pool.mark_as_sample(place);
-            }
+    /// Returns the issue's number in the pool, which it may have had already.
+    fn add(&mut self, issue: Issue) -> usize {
+        let place = *self.places.entry(issue.id()).or_insert(self.issues.len());
+        if place == self.issues.len() {
+            self.pool.add(&candidate(&issue));
+            self.issues.push(issue);
         }
+        place
     }
 }

@@ -3,12 +3,15 @@
 mod comments;
 mod issues;
 mod pages;
+mod plan;
+mod wiki;
 
 pub use comments::{CommentQuery, FoundComments, find_comments};
-pub use issues::ranked_issues;
+pub use issues::{IssueQuery, RankedIssues, ranked_issues};
 pub use pages::ranked_pages;
+pub use plan::Goal;
 
-use crate::backlog::{Issue, Params, ProjectKey};
+use crate::backlog::{Issue, IssueKey, Params, ProjectKey};
 
 /// Something that a search found, with its passage that matches best.
 pub struct Hit<T> {
@@ -35,6 +38,8 @@ pub enum SearchNote {
         "Backlog matched a word in some issues, but not as a word of their summary or description. Set sort to list its matches."
     )]
     OnlyBacklogMatched,
+    #[error("Backlog found a word in the comments of {}, which the excerpt does not show.", .0.iter().map(IssueKey::to_string).collect::<Vec<_>>().join(", "))]
+    MatchedInComments(Vec<IssueKey>),
     #[error(
         "These are the best matches; a ranked result has no next page. For others, add words or filters, or set sort."
     )]
@@ -68,6 +73,10 @@ pub struct Filter {
 }
 
 impl Filter {
+    pub fn is_empty(&self) -> bool {
+        self.params.is_empty() && self.list_fields.is_empty()
+    }
+
     /// Backlog is reported to ignore a list filter that it does not understand, so those are checked again.
     pub fn admits(&self, issue: &Issue) -> bool {
         self.list_fields.iter().all(|(id, wanted)| {

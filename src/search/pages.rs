@@ -1,17 +1,11 @@
 //! One ranked search over documents and wiki pages.
 
-use futures_util::future::join_all;
-
-use super::{Hit, Ranked, SearchNote};
+use super::{Hit, Ranked, SearchNote, wiki};
 use crate::backlog::{Class, Error, Page, PageId, Params, Project, Result, Session};
-use crate::text::{Candidate, Pool, Probe, Query};
+use crate::text::{Candidate, Language, LanguageMix, Pool, Probe, Query};
 
+/// For the words as written, and again for their translations.
 const MAX_PROBES: usize = 3;
-/// A wiki is searched a project at a time, and each search counts against the scarcer limit.
-const MAX_WIKI_SEARCHES: usize = 4;
-/// A wiki's list holds no text, so each page that is ranked by its text costs a request.
-const MAX_WIKI_READS: usize = 6;
-const MAX_WIKI_CANDIDATES: usize = 500;
 const MAX_WHOLE_DOCUMENTS: usize = 10;
 const PASSAGE_CHARS: usize = 400;
 
@@ -23,18 +17,32 @@ pub async fn ranked_pages(
     count: usize,
 ) -> Result<Ranked<Page>> {
     let query = Query::parse(words);
-    let mut probes = query.probes();
-    let mut notes = Vec::new();
+    let all = if projects.is_empty() { session.projects().await? } else { projects.to_vec() };
+    let (mut documents, mut pages, mut notes) = (Found::default(), Found::default(), Vec::new());
+    let mut probes = words_as_written(&query);
     if probes.len() > 1 && session.is_scarce(Class::Read) {
         notes.push(SearchNote::FewReadsLeft);
         probes.truncate(1);
     }
-    probes.truncate(MAX_PROBES);
-    let all = if projects.is_empty() { session.projects().await? } else { projects.to_vec() };
-    let (documents, pages) = tokio::join!(
-        documents(session, projects, &probes),
-        wiki_pages(session, &all, &query, &probes, &mut notes)
+    tokio::join!(
+        search_documents(session, projects, &probes, &mut documents),
+        wiki::search(&all, &probes, &mut pages, &mut notes)
     );
+    let probes = translations(&query, [&documents, &pages], session.search(projects).await?.languages());
+    if session.is_scarce(Class::Read) || session.is_scarce(Class::Search) {
+        notes.extend(
+            (!probes.is_empty() && !notes.contains(&SearchNote::FewReadsLeft))
+                .then_some(SearchNote::FewReadsLeft),
+        );
+    } else {
+        tokio::join!(
+            search_documents(session, projects, &probes, &mut documents),
+            wiki::search(&all, &probes, &mut pages, &mut notes)
+        );
+    }
+    if pages.failure.is_none() {
+        wiki::read_texts(session, &query, &mut pages, &mut notes).await;
+    }
 
     // New spaces have no wiki, and old ones may have no documents.
     let is_fault = |error: &Error| !error.is_absence();
@@ -61,7 +69,7 @@ pub async fn ranked_pages(
         excerpt: pool.excerpt(candidate(&found[at]).body, PASSAGE_CHARS),
         found: found[at].clone(),
     };
-    let mut hits: Vec<_> = ranked.into_iter().take(count).map(hit).collect();
+    let mut hits: Vec<_> = ranked.into_iter().take(count).map(|row| hit(row.at)).collect();
     if session.returns_raw_json() {
         restore_editor_trees(session, &mut hits).await?;
     }
@@ -78,106 +86,80 @@ async fn restore_editor_trees(session: &Session, hits: &mut [Hit<Page>]) -> Resu
     Ok(())
 }
 
+/// The words of the query to ask for, each in the spellings that it has.
+fn words_as_written(query: &Query) -> Vec<Probe> {
+    let mut probes: Vec<Probe> = Vec::new();
+    for probe in query.probes().into_iter().filter(|probe| !probe.is_translation()) {
+        if probes.len() < MAX_PROBES && !probes.iter().any(|wider| probe.is_within(wider)) {
+            probes.push(probe);
+        }
+    }
+    probes
+}
+
+/// The best translations, unless what was found makes them needless. Most teams write Japanese, so only
+/// the languages of their issues, where a search has seen those, can say otherwise.
+fn translations(query: &Query, found: [&Found; 2], languages: Option<LanguageMix>) -> Vec<Probe> {
+    let mut pool = Pool::new(query);
+    found.iter().flat_map(|found| &found.pages).for_each(|page| pool.add(&candidate(page)));
+    let found_nothing = found.iter().all(|found| found.pages.is_empty());
+    let is_used =
+        |language| languages.map_or(language == Language::Japanese, |mix| mix.share(language) > 0.0);
+    if !query.is_one_term() && pool.has_a_close_title() {
+        return Vec::new();
+    }
+    let probes = query.probes().into_iter();
+    probes
+        .filter(|probe| probe.is_translation() && (found_nothing || is_used(probe.language)))
+        .take(MAX_PROBES)
+        .collect()
+}
+
 /// The pages that were found before any failure.
-struct Found {
-    pages: Vec<Page>,
-    failure: Option<Error>,
+#[derive(Default)]
+pub(super) struct Found {
+    pub pages: Vec<Page>,
+    pub failure: Option<Error>,
 }
 
-fn candidate(page: &Page) -> Candidate<'_> {
-    let project = page.project_id().map_or(0, |id| id.0.get());
-    Candidate { title: page.title(), body: page.text().unwrap_or_default(), updated: page.updated(), project }
-}
-
-fn add_new(found: &mut Vec<Page>, pages: impl IntoIterator<Item = Page>) {
-    for page in pages {
-        if !found.iter().any(|known| known.id() == page.id()) {
-            found.push(page);
+impl Found {
+    pub fn add_new(&mut self, pages: impl IntoIterator<Item = Page>) {
+        for page in pages {
+            if !self.pages.iter().any(|known| known.id() == page.id()) {
+                self.pages.push(page);
+            }
         }
     }
 }
 
-async fn documents(session: &Session, projects: &[Project], probes: &[Probe]) -> Found {
-    let mut found = Vec::new();
+pub(super) fn candidate(page: &Page) -> Candidate<'_> {
+    Candidate {
+        title: page.title(),
+        body: page.text().unwrap_or_default(),
+        updated: page.updated(),
+        project: page.project_id().map_or(0, |id| id.0.get()),
+        is_closed: false,
+    }
+}
+
+async fn search_documents(session: &Session, projects: &[Project], probes: &[Probe], found: &mut Found) {
     for probe in probes {
-        for keyword in [&probe.keyword].into_iter().chain(&probe.fallback) {
+        for probe in [probe.clone()].into_iter().chain(probe.fallback()) {
+            if found.failure.is_some() {
+                return;
+            }
             // A list holds whole documents, each twice, so the page is kept small.
             let params = Params::default()
-                .with("keyword", keyword)
+                .with("keyword", probe.keyword)
                 .with("sort", "updated")
                 .with("offset", 0)
                 .with("count", 50);
             match session.documents_to_rank(projects, &params).await {
                 Ok(page) if page.rows.is_empty() => continue,
-                Ok(page) => add_new(&mut found, page.rows),
-                Err(error) => return Found { pages: found, failure: Some(error) },
+                Ok(page) => found.add_new(page.rows),
+                Err(error) => found.failure = Some(error),
             }
             break;
         }
     }
-    Found { pages: found, failure: None }
-}
-
-async fn wiki_pages(
-    session: &Session,
-    projects: &[Project],
-    query: &Query,
-    probes: &[Probe],
-    notes: &mut Vec<SearchNote>,
-) -> Found {
-    let projects: Vec<_> = projects.iter().filter(|project| project.may_have_wiki()).collect();
-    if projects.len() > MAX_WIKI_SEARCHES {
-        notes.push(SearchNote::TooManyWikis(MAX_WIKI_SEARCHES));
-    }
-    if projects.len() > 1 && probes.len() > 1 && projects.len() * probes.len() > MAX_WIKI_SEARCHES {
-        notes.push(SearchNote::WordsLeftOutOfWikis);
-    }
-    let (mut found, mut failure) = (Vec::new(), None);
-    let searches = probes.iter().flat_map(|probe| projects.iter().map(move |project| (probe, project)));
-    for (probe, project) in Vec::from_iter(searches.take(MAX_WIKI_SEARCHES)) {
-        match project.wiki_pages(Some(&probe.keyword)).await {
-            Ok(pages) => {
-                if pages.count() > MAX_WIKI_CANDIDATES {
-                    notes.push(SearchNote::WordTooCommon {
-                        limit: MAX_WIKI_CANDIDATES,
-                        project: project.key().clone(),
-                    });
-                }
-                add_new(
-                    &mut found,
-                    (0..pages.count().min(MAX_WIKI_CANDIDATES)).filter_map(|at| pages.page(at).ok()),
-                );
-            }
-            Err(error) if error.is_absence() => {}
-            Err(error) => return Found { pages: found, failure: Some(error) },
-        }
-    }
-
-    notes.dedup();
-
-    // Pages whose names match are read first, then the newest.
-    found.sort_by(|a, b| b.updated().cmp(a.updated()));
-    let mut pool = Pool::new(query);
-    found.iter().for_each(|page| pool.add(&candidate(page)));
-    let by_name = pool.ranked();
-    let order = by_name.iter().copied().chain((0..found.len()).filter(|at| !by_name.contains(at)));
-    let unread: Vec<_> = order
-        .filter_map(|at| match found[at].id() {
-            PageId::Wiki(id) if found[at].text().is_none() => Some((at, *id)),
-            _ => None,
-        })
-        .collect();
-    let reads = unread.len().min(if session.is_scarce(Class::Read) { 1 } else { MAX_WIKI_READS });
-    if unread.len() > reads {
-        notes.push(SearchNote::RankedByNameAlone(unread.len() - reads));
-    }
-    for ((at, _), page) in
-        unread.iter().zip(join_all(unread[..reads].iter().map(|(_, id)| session.wiki(*id))).await)
-    {
-        match page {
-            Ok(page) => found[*at] = page.into_page(),
-            Err(error) => failure = Some(error),
-        }
-    }
-    Found { pages: found, failure }
 }

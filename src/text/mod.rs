@@ -1,15 +1,25 @@
-//! Folding, terms and ranking, for Japanese and English. Nothing here does I/O.
+//! Folding, terms, the glossary and ranking, for Japanese and English. Nothing here does I/O.
 
+mod excerpt;
 mod fold;
+mod glossary;
+pub mod markdown;
 mod matcher;
+mod okurigana;
 mod passage;
+mod pattern;
+mod pool;
+mod probe;
 mod query;
 mod rank;
 mod script;
 pub mod tokens;
+mod verdict;
 
 pub use fold::fold;
 pub use passage::{EXCERPT_CHARS, passage};
-pub use query::{Probe, Query, is_change_kind};
-pub use rank::{Candidate, Pool};
-pub use script::{Script, script};
+pub use pool::{Candidate, Pool};
+pub use probe::Probe;
+pub use query::{PullRequest, Query, is_change_kind};
+pub use script::{Language, LanguageMix, Script, script};
+pub use verdict::Verdict;

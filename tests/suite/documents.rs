@@ -51,3 +51,16 @@ async fn words_that_the_wikis_were_not_searched_for_are_admitted() {
     );
     assert!(!App::start(&[FENCED]).await.ok("search_docs", words).await.note.contains("not searched"));
 }
+
+#[tokio::test]
+async fn english_finds_japanese_pages_and_the_reverse() {
+    let app = App::start(&[FENCED]).await;
+    let wiki = app.ok("search_docs", json!({"keyword": "release procedure"})).await;
+    assert_eq!(wiki.json[0]["name"], "リリース手順");
+    let document = app.ok("search_docs", json!({"keyword": "bookmarks"})).await;
+    assert!(document.json[0]["excerpt"].as_str().unwrap().contains("ブックマーク"), "{document:?}");
+    assert_eq!(
+        app.ok("search_docs", json!({"keyword": "権限"})).await.json[0]["title"],
+        "Coding conventions"
+    );
+}

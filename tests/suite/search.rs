@@ -133,7 +133,7 @@ async fn the_summary_outweighs_the_description_and_recent_outweighs_old() {
     let rows = app.search("sitemap").await;
     assert_eq!(
         (rows.keys(), rows.searches()),
-        (vec![json!("MOONGIFT-43"), json!("MOONGIFT-42"), json!("MOONGIFT-41")], 1)
+        (vec![json!("MOONGIFT-43"), json!("MOONGIFT-42"), json!("MOONGIFT-41")], 2)
     );
 }
 
@@ -237,9 +237,91 @@ async fn a_word_of_kanji_and_kana_is_not_found_inside_other_words() {
 }
 
 #[tokio::test]
-async fn matches_that_only_backlog_sees_are_mentioned() {
-    let app = App::start(&[]).await;
-    app.edit("MOONGIFT-9", json!({"content": "Stripe, as if in a comment"}));
-    let rows = app.search("Stripe").await;
+async fn a_match_inside_another_word_is_only_mentioned() {
+    let rows = App::start(&[]).await.search("ook").await;
     assert!(rows.json == json!([]) && rows.note.contains("Set sort"), "{rows:?}");
+}
+
+/// Issues with these summaries, behind 450 newer ones that share their characters but none of their words.
+async fn busy_space(summaries: &[&str]) -> App {
+    let app = App::start(&[FENCED]).await;
+    app.add(
+        "issues",
+        (40..).zip(summaries).map(|(number, summary)| shapes::issue(&moongift(), number, summary, "")),
+    );
+    let noise =
+        |number| shapes::issue(&moongift(), number, "定例の質問と申請", "場合によっては見込みを合算する。");
+    app.add("issues", (100..550).map(noise));
+    app
+}
+
+async fn assert_both_tools_find(app: &App, typed: &str, summary: &str) {
+    let rows = app.search(typed).await;
+    assert!(rows.json[0]["summary"] == summary && rows.searches() <= 4, "{typed}: {rows:?}");
+    let review = app.ok("get_review_context", json!({"title": typed})).await;
+    assert_eq!(review.json[0]["summary"], summary, "{typed}");
+}
+
+#[tokio::test]
+async fn okurigana_does_not_matter_even_for_an_old_issue() {
+    for (one, other) in [
+        ("問合せ", "お問い合わせ"),
+        ("申込", "申し込み"),
+        ("申込み", "申し込み"),
+        ("振込手数料", "振り込み手数料"),
+        ("再読込", "再読み込み"),
+        ("取消", "取り消し"),
+        ("引落し", "引き落とし"),
+        ("見積書", "見積もり書"),
+    ] {
+        for (typed, written) in [(one, other), (other, one)] {
+            let summary = format!("{written}の画面が崩れる");
+            let app = busy_space(&[&summary]).await;
+            assert_both_tools_find(&app, typed, &summary).await;
+            assert_both_tools_find(&app, &format!("{typed}の不具合を修正"), &summary).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn english_finds_an_old_japanese_issue() {
+    let pairs = [
+        ("invoices", "請求書の端数がずれる"),
+        ("Fix inventory shortage warning", "在庫が不足しても警告が出ない"),
+        ("feat: inquiry form", "お問合せフォームを作る"),
+        ("couponDiscount", "クーポンの割引を二重にしない"),
+        ("Validate the postal code", "郵便番号の桁数を確かめる"),
+    ];
+    for (typed, summary) in pairs {
+        // Each starts cold, so the search has to learn the project's language.
+        assert_both_tools_find(&busy_space(&pairs.map(|pair| pair.1)).await, typed, summary).await;
+    }
+}
+
+#[tokio::test]
+async fn japanese_finds_an_old_english_issue_and_no_search_is_spent_on_the_wrong_language() {
+    let app = App::start(&[FENCED]).await;
+    let issue = |number, summary| shapes::issue(&moongift(), number, summary, "");
+    app.add("issues", [issue(40, "Invoice totals are wrong"), issue(41, "Warn about low inventory")]);
+    app.add("issues", (100..550).map(|number| issue(number, "Weekly meeting")));
+    assert_both_tools_find(&app, "請求書", "Invoice totals are wrong").await;
+    assert_both_tools_find(&app, "在庫の警告を追加", "Warn about low inventory").await;
+    for (typed, searches) in [("inventory", 1), ("inventory report layout", 4)] {
+        let rows = app.search(typed).await;
+        assert!(rows.requests.iter().filter_map(|seen| seen.get("keyword")).all(str::is_ascii), "{rows:?}");
+        assert_eq!(rows.searches(), searches);
+    }
+}
+
+#[tokio::test]
+async fn an_issue_that_matches_only_in_its_comments_is_kept() {
+    let app = App::start(&[]).await;
+    app.add("issues/1009/comments", [shapes::comment(901, 2, 9, "Stripe の画面も暗くする。")]);
+    for answer in [app.search("Stripe").await, app.ok("get_review_context", json!({"title": "Stripe"})).await]
+    {
+        assert!(
+            answer.keys() == ["MOONGIFT-9"] && answer.note.contains("comments of MOONGIFT-9"),
+            "{answer:?}"
+        );
+    }
 }

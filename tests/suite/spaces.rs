@@ -137,10 +137,10 @@ async fn a_pasted_url_picks_its_space() {
         assert!(answer.requests.is_empty() && answer.text.contains(MARK), "{tool}: {}", answer.text);
         assert!(answer.note.contains("give organization \"GLOBEX_JP\""), "{}", answer.note);
     }
-    for (tool, argument) in [("get_issue", "issueKey"), ("get_file", "url")] {
-        let answer = app.call(tool, json!({argument: theirs})).await;
-        assert!(answer.requests.is_empty() && (answer.text + &answer.note).contains("GLOBEX_JP"), "{tool}");
-    }
+    let issue = app.ok("get_issue", json!({"issueKey": theirs})).await;
+    assert!(issue.requests.is_empty() && issue.text.contains(MARK));
+    assert_eq!(issue.json["unread"][0]["call"]["arguments"]["organization"], "GLOBEX_JP");
+    assert!(app.ok("get_file", json!({"url": theirs, "fileId": 82})).await.requests.is_empty());
     let both = json!({"body": format!("{ours} {theirs}")});
     app.refused("get_review_context", both.clone(), "lead to ACME, GLOBEX_JP").await;
     assert!(app.ok("get_review_context", in_globex(both)).await.text.contains(MARK));

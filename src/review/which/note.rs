@@ -7,11 +7,15 @@ use crate::search::SearchNote;
 pub enum MatchNote {
     #[error("The pull request names no available issue.")]
     NamesNoIssue,
-    #[error("{0} was written without its hyphen; check that it is meant.")]
-    WithoutHyphen(IssueKey),
-    #[error(
-        "Rows that it does not name are guesses from its words, and may all be wrong; get_issue reads one in full."
-    )]
+    #[error("{0} is likely its issue: its words stand clearly above the rest.")]
+    Likely(IssueKey),
+    #[error("Only mentioned, and so not known to be its issue: {}.", listed(.0))]
+    OnlyMentioned(Vec<IssueKey>),
+    #[error("Also cited, but not read, for get_issue: {}.", listed(.0))]
+    TooManyKeys(Vec<IssueKey>),
+    #[error("Shown only as rows; get_issue reads each in full: {}.", listed(.0))]
+    NotWhole(Vec<IssueKey>),
+    #[error("Other rows are guesses from its words, and may all be wrong; get_issue reads one in full.")]
     RowsAreGuesses,
     #[error("{key} could not be read: {cause}.")]
     NotRead { key: IssueKey, cause: String },

@@ -1,13 +1,14 @@
 //! The issues behind a pull request.
 
 use super::prelude::*;
-use crate::review::{PullRequest, issues_for_pull_request};
+use crate::review::issues_for_pull_request;
+use crate::text::PullRequest;
 use crate::tools::arguments::{InProjects, Words};
 
 pub fn tools() -> Vec<Tool> {
     vec![Tool::reads(
         "get_review_context",
-        "Start here to review a pull request. Returns the issues that it names, each in full as get_issue gives it, or else the likeliest ones.",
+        "Start here to review a pull request. Also give files (changed paths) and keywords (your words for the change, in the team's language). match says how sure: named and likely issues come in full; mentioned and guess rows may be wrong.",
         get_review_context,
     )]
 }
@@ -17,14 +18,29 @@ struct Described {
     title: Option<Words>,
     branch: Option<Words>,
     body: Option<String>,
+    #[schemars(extend("keepFirst" = 100))]
+    files: Option<Vec<String>>,
+    #[schemars(extend("keepFirst" = 100))]
+    keywords: Option<Vec<String>>,
 }
 
 async fn get_review_context(call: Call, In { which, args }: In<InProjects, Described>) -> ToolResult {
-    if args.title.is_none() && args.branch.is_none() && args.body.is_none() {
+    // A model may send all the paths in one string.
+    let files = args.files.iter().flatten().flat_map(|paths| paths.split(['\n', ',']));
+    let files: Vec<_> = files.map(|path| path.trim().to_owned()).collect();
+    let keywords = args.keywords.unwrap_or_default();
+    if args.title.is_none()
+        && args.branch.is_none()
+        && args.body.is_none()
+        && files.is_empty()
+        && keywords.is_empty()
+    {
         return Err(Failure::invalid("give the pull request's title, branch or body"));
     }
     let [title, branch] = [args.title, args.branch].map(|text| text.map(|text| text.0).unwrap_or_default());
-    let pull = PullRequest { title, branch, body: args.body.unwrap_or_default() };
+    let body = args.body.unwrap_or_default();
+    let pull =
+        PullRequest { title: &title, branch: &branch, body: &body, files: &files, keywords: &keywords };
     let projects = which.find(&call, None).await?;
     let matches = issues_for_pull_request(&call.backlog, &projects, &pull, call.max_tokens).await?;
     Ok(call.present.pull_request_matches(matches))

@@ -125,7 +125,7 @@ fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
     match (listed_type(schema), value) {
         // A custom field's value, whose type depends on the field.
         ("string" | "", value) if !schema["type"].is_string() => Ok(Some(value)),
-        ("array", value) => array(&schema["items"], value),
+        ("array", value) => array(schema, value),
         (_, Value::Array(mut items)) if items.len() <= 1 => {
             items.pop().map_or(Ok(None), |item| convert(schema, item))
         }
@@ -164,8 +164,13 @@ pub(super) fn list(item_schema: &Value, value: Value) -> Vec<Value> {
 }
 
 /// `[]` may mean "clear", so a list of nothing but placeholders must not become one.
-fn array(item_schema: &Value, value: Value) -> Result<Option<Value>, String> {
-    let items = list(item_schema, value);
+fn array(schema: &Value, value: Value) -> Result<Option<Value>, String> {
+    let item_schema = &schema["items"];
+    let mut items = list(item_schema, value);
+    // A list of hints is trimmed, where any other would be refused.
+    if let Some(kept) = schema["keepFirst"].as_u64() {
+        items.truncate(kept as usize);
+    }
     if items.len() > MAX_ITEMS {
         return Err(format!("takes at most {MAX_ITEMS} items"));
     }

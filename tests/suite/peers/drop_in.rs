@@ -67,10 +67,6 @@ async fn the_same_start_lists_the_same_tools_and_arguments() {
         for tool in &theirs {
             let own = &named(&ours, tool["name"].as_str().unwrap())["inputSchema"]["properties"];
             for (name, argument) in tool["inputSchema"]["properties"].as_object().unwrap() {
-                // `get_issues` has its own `fields`, whatever the settings.
-                if name == "fields" && tool["name"] == "get_issues" {
-                    continue;
-                }
                 assert!(own.get(name).is_some(), "{line}: {} lacks {name}", tool["name"]);
                 if name == "fields" {
                     let [mut offered, own] = [argument, &own[name]].map(|fields| {

@@ -1,0 +1,238 @@
+//! What a pull request's author means by each key.
+//!
+//! ```text
+//! ## 背景
+//! WEB-10 で一覧を作った。      background, by its heading and by the words after it
+//! ## 課題
+//! WEB-12, WEB-13              the pull request's own
+//! WEB-20 は別PRで対応します。   other work, since a key's own sentence outweighs its heading
+//! ```
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::cues::{self, Cue};
+use super::scan::{Found, Scanned, Scanner, Spelling};
+use super::{Mention, numbers};
+use crate::backlog::{IssueKey, ProjectKey};
+use crate::text::markdown::{Kind, Line};
+
+/// A longer bare list is a release's, and none of its issues is the pull request's own.
+const MAX_LISTED_AS_OWN: usize = 4;
+/// A line this short may be a heading without Markdown's mark, such as `【背景】`.
+const MAX_LABEL_CHARS: usize = 24;
+/// No more of a body is read once it has given this many keys.
+const MAX_KEYS: usize = 5000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FoundIn {
+    Title,
+    Branch,
+    Body,
+}
+
+/// From the strongest claim that a key is the pull request's issue to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    Own,
+    /// It may be, and the pull request's words can settle it.
+    Possible,
+    /// A number without a project, which may be GitHub's.
+    Number,
+    Background,
+    /// It is not, whatever words they share.
+    OtherWork,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub mention: Mention,
+    pub claim: Claim,
+    pub found_in: FoundIn,
+}
+
+/// A pull request, and the projects that its caller chose. None stands for all.
+pub struct Described<'a> {
+    pub title: &'a str,
+    pub branch: &'a str,
+    pub body: &'a [Line],
+    pub chosen: &'a [ProjectKey],
+}
+
+/// One appearance of a key.
+struct Sighting {
+    found: Found,
+    found_in: FoundIn,
+    cue: Cue,
+}
+
+impl AsRef<Mention> for Reference {
+    fn as_ref(&self) -> &Mention {
+        &self.mention
+    }
+}
+
+/// Each distinct key, the strongest claim first. A bare number is read as a key only if one project is chosen.
+pub fn references(pull: &Described<'_>, scanner: &Scanner<'_>) -> Vec<Reference> {
+    let mut sightings = in_title(&scanner.scan(pull.title));
+    sightings.extend(in_branch(&scanner.scan(pull.branch)));
+    sightings.extend(in_body(pull.body, scanner));
+    for Sighting { found, cue, .. } in &mut sightings {
+        let is_outside = !pull.chosen.is_empty() && !pull.chosen.contains(&found.key.project);
+        if is_outside && found.spelling != Spelling::Exact {
+            (*cue, found.spelling) = (Cue::Background, Spelling::Loose);
+        } else if found.spelling == Spelling::Loose && *cue != Cue::OtherWork {
+            *cue = Cue::Related.max(*cue);
+        }
+    }
+    let sightings = strongest_of_each_key(sightings);
+
+    // A key that nothing marks is the pull request's own only where no other competes with it.
+    let count = |cue| sightings.iter().filter(|sighting| sighting.cue == cue).count();
+    let (own, listed, unmarked) = (count(Cue::Own), count(Cue::Listed), count(Cue::Unmarked));
+    let claim = |cue| match cue {
+        Cue::Own => Claim::Own,
+        Cue::Listed if own == 0 && listed <= MAX_LISTED_AS_OWN => Claim::Own,
+        Cue::Unmarked if own + listed == 0 && unmarked == 1 => Claim::Own,
+        Cue::Listed | Cue::Unmarked | Cue::Related => Claim::Possible,
+        Cue::Background => Claim::Background,
+        Cue::OtherWork => Claim::OtherWork,
+    };
+    let mut references: Vec<_> = sightings
+        .into_iter()
+        .map(|Sighting { found, found_in, cue }| Reference {
+            mention: Mention { key: found.key, certain: found.spelling != Spelling::Loose },
+            claim: claim(cue),
+            found_in,
+        })
+        .collect();
+    if let [project] = pull.chosen {
+        add_bare_numbers(&mut references, pull, project);
+    }
+    references.sort_by_key(|reference| reference.claim);
+    references
+}
+
+fn strongest_of_each_key(sightings: Vec<Sighting>) -> Vec<Sighting> {
+    let (mut distinct, mut places) = (Vec::<Sighting>::new(), HashMap::new());
+    for sighting in sightings {
+        let place = *places.entry(sighting.found.key.clone()).or_insert(distinct.len());
+        let Some(known) = distinct.get_mut(place) else {
+            distinct.push(sighting);
+            continue;
+        };
+        if sighting.cue < known.cue {
+            *known = sighting;
+        }
+    }
+    distinct
+}
+
+fn add_bare_numbers(references: &mut Vec<Reference>, pull: &Described<'_>, project: &ProjectKey) {
+    if references.iter().any(|reference| reference.claim == Claim::Own) {
+        return;
+    }
+    let in_title = numbers::in_title(pull.title).into_iter().map(|number| (number, FoundIn::Title));
+    for (number, found_in) in
+        in_title.chain(numbers::in_branch(pull.branch).map(|number| (number, FoundIn::Branch)))
+    {
+        let key = IssueKey { project: project.clone(), number };
+        if !references.iter().any(|reference| reference.mention.key == key) {
+            references.push(Reference {
+                mention: Mention { key, certain: false },
+                claim: Claim::Number,
+                found_in,
+            });
+        }
+    }
+}
+
+/// A title's key is the pull request's own, unless it is set aside for another: `WEB-12 (WEB-10 の続き)`.
+fn in_title(title: &Scanned) -> Vec<Sighting> {
+    let mut sightings = on_line(title, FoundIn::Title, Cue::Own);
+    let has_own = sightings.iter().any(|sighting| sighting.cue == Cue::Own);
+    for sighting in &mut sightings {
+        if sighting.cue == Cue::Unmarked || (!has_own && sighting.cue != Cue::OtherWork) {
+            sighting.cue = Cue::Own;
+        }
+    }
+    sightings
+}
+
+fn in_branch(branch: &Scanned) -> Vec<Sighting> {
+    let sighting = |found: &Found| {
+        // Some teams write a branch's name with no hyphen at all: `web_12_paging`, `WEB12`. `web3` is a word.
+        let written = &branch.text[found.place.clone()];
+        let is_deliberate = written.contains('_') || written.starts_with(found.key.project.as_str());
+        let spelling = match found.spelling {
+            Spelling::Loose if is_deliberate && !written.contains(' ') => Spelling::LowerCase,
+            spelling => spelling,
+        };
+        Sighting { found: Found { spelling, ..found.clone() }, found_in: FoundIn::Branch, cue: Cue::Own }
+    };
+    branch.keys.iter().map(sighting).collect()
+}
+
+fn in_body(lines: &[Line], scanner: &Scanner<'_>) -> Vec<Sighting> {
+    let mut sightings = Vec::new();
+    // A heading holds until the next. A label holds until the paragraph after the one that it introduces.
+    let (mut heading, mut label, mut follows_label) = (None, None, false);
+    for line in lines {
+        let scanned = scanner.scan(&line.text);
+        let text = scanned.text.trim().to_ascii_lowercase();
+        if line.starts_paragraph && !follows_label {
+            label = None;
+        }
+        follows_label = false;
+        if line.kind == Kind::Heading {
+            (heading, label) = (cues::of_heading(&text).filter(|_| scanned.keys.is_empty()), None);
+        } else if scanned.keys.is_empty() && text.chars().count() <= MAX_LABEL_CHARS {
+            let is_marked = text.ends_with(':') || text.starts_with(['【', '■', '◆', '●', '▼']);
+            let cue = if is_marked {
+                cues::of_heading(&text).or(Some(Cue::Unmarked))
+            } else {
+                cues::of_label(&text)
+            };
+            (label, follows_label) = (cue.or(label), cue.is_some());
+        }
+        let fallback = match label.or(heading) {
+            None | Some(Cue::Unmarked) if line.kind == Kind::Quoted => Cue::Related,
+            cue => cue.unwrap_or(Cue::Unmarked),
+        };
+        sightings.extend(on_line(&scanned, FoundIn::Body, fallback));
+        if sightings.len() >= MAX_KEYS {
+            break;
+        }
+    }
+    sightings
+}
+
+/// The keys of one line. Those of a list, such as `WEB-1, WEB-2 and WEB-3`, share the words around it.
+fn on_line(line: &Scanned, found_in: FoundIn, fallback: Cue) -> Vec<Sighting> {
+    let text = line.text.to_ascii_lowercase();
+    let between = |from: usize, to: usize| text.get(from..to).unwrap_or_default();
+    let is_one_list = |a: &Found, b: &Found| {
+        let gap = between(a.place.end, b.place.start);
+        let is_address_of_link = a.key == b.key && gap.ends_with('<');
+        let words = gap.trim_matches(|c: char| !c.is_alphanumeric() && !"。(".contains(c));
+        is_address_of_link || ["", "and", "と", "および", "及び", "や"].contains(&words)
+    };
+    let lists: Vec<_> = line.keys.chunk_by(is_one_list).collect();
+    let mut sightings = Vec::new();
+    let mut start = 0;
+    for (at, list) in lists.iter().enumerate() {
+        let end = list[list.len() - 1].place.end;
+        let before = between(start, list[0].place.start);
+        let after = between(end, lists.get(at + 1).map_or(text.len(), |next| next[0].place.start));
+        let starts_line = at == 0 && !before.contains(char::is_alphanumeric);
+        let cue = match cues::around(before, after).unwrap_or(fallback) {
+            Cue::Unmarked if starts_line && !cues::goes_on_as_a_sentence(after) => Cue::Listed,
+            cue => cue,
+        };
+        sightings.extend(list.iter().map(|found| Sighting { found: found.clone(), found_in, cue }));
+        start = end;
+    }
+    sightings
+}
