@@ -62,7 +62,7 @@ impl Function {
                 ("AWS_LAMBDA_RUNTIME_API", runtime.trim_start_matches("http://")),
                 ("AWS_LAMBDA_FUNCTION_NAME", "backlog-mcp"),
                 ("AWS_LAMBDA_FUNCTION_VERSION", "$LATEST"),
-                ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "256"),
+                ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "1024"),
             ])
             // With the secrets' names above, these are the template's variables at their defaults.
             .envs([("BACKLOG_DOMAIN", space), ("BACKLOG_PROJECTS", ""), ("BACKLOG_ACCESS", "read")])

@@ -35,9 +35,9 @@ pub async fn run(bootstrap: &Path, report: &mut Report) {
     let secure = [tls.serve(sample.router()).await, tls.serve(function::secrets()).await];
     let stage = Stage { bootstrap, sample, tls, plain, secure };
     stage.start_up(report).await;
-    stage.warm_calls(report).await;
     stage.zip(report);
     stage.round_trips(report).await;
+    stage.warm_calls(report).await;
     stage.ranking(report);
 }
 
@@ -119,6 +119,14 @@ impl Stage<'_> {
             ("get_issue", json!({"issueKey": "MOONGIFT-3"})),
         ];
         let [(cpu, memory), (their_cpu, their_memory)] = self.cost_of(&review).await;
+        report.figure("CPU per warm call, where get_issue reads three files", beside(cpu, their_cpu, "ms"));
+        report.figure("Peak memory, where get_issue reads three files", beside(memory, their_memory, "MB"));
+
+        // The goals are for calls without files, which Nulab's server does not read.
+        for issue in self.sample.space().content.list_mut("issues") {
+            (issue["attachments"], issue["sharedFiles"]) = (json!([]), json!([]));
+        }
+        let [(cpu, memory), (their_cpu, their_memory)] = self.cost_of(&review).await;
         let figures = beside(cpu, their_cpu, "ms");
         report.goal("CPU per warm call, over CodeRabbit's four", figures, "half", cpu <= their_cpu / 2.0);
         let [(cpu, _), (their_cpu, _)] = self.cost_of(&review[1..2]).await;
@@ -143,6 +151,7 @@ impl Stage<'_> {
         let mut function = self.function(&self.plain, &[("BACKLOG_CONCURRENCY", "8")]).await;
         function.call("get_issue", &json!({"issueKey": "MOONGIFT-3"})).await;
         let trips = function.started.elapsed().div_duration_f64(DELAY).floor();
+        self.sample.inject(|_| None);
         let figures = format!("{trips} round trips for {} requests", self.sample.take_requests().len());
         report.goal("get_issue with full context, BACKLOG_CONCURRENCY=8", figures, "three", trips <= 3.0);
     }
