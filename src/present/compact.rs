@@ -2,10 +2,13 @@
 
 use serde_json::{Map, Value};
 
+use super::file::{file_name, get_file_call};
 use super::outline::{Outline, Outlined, Rank};
+use super::unread::Unread;
 use super::{Reply, Shape};
 use crate::backlog::{Issue, Page, PageId, ProjectKey, text};
 use crate::config::{Format, SpaceUrl};
+use crate::files::Kind;
 use crate::text::{EXCERPT_CHARS, passage};
 
 /// Of no use to a reviewer, wherever they appear. Larger ones, such as stars, are skipped while parsing.
@@ -67,10 +70,17 @@ impl Presenter {
         })
     }
 
-    /// A wiki page or a document as the whole of an answer. Its text is the last to be shortened.
+    /// A wiki page or a document as the whole of an answer. Its text is the last to be shortened, and its files are named as unread.
     pub fn whole_page(&self, page: Page, project: Option<&ProjectKey>) -> Reply {
-        let outline = Outline::default().with(page.text_field(), Outline::new(Rank::Subject));
-        Reply::from(Outlined { json: self.page(Shape::Plain, page, project), outline }).naming_what_is_cut()
+        let mut outline = Outline::default().with(page.text_field(), Outline::new(Rank::Subject));
+        let files = [page.attachments(), page.shared_files()].concat();
+        let unread = files.iter().filter(|file| Kind::of(file.name()) != Kind::Image).map(|file| Unread {
+            what: file_name(file.name()),
+            why: "Read only on request".into(),
+            call: Some(get_file_call(&page.id().clone().into(), file.id())),
+        });
+        outline.unread = Some(unread.collect());
+        Reply::from(Outlined { json: self.page(Shape::Plain, page, project), outline })
     }
 
     /// A thing in a list, with the start of its long text in place of that text.

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::outline::{Fill, Outline, Outlined, Rank, Resume};
 use super::unread::ToolCall;
 use super::{Presenter, Reply, Shape};
-use crate::backlog::{ChangedField, Comment, Id, Issue, IssueKey};
+use crate::backlog::{ChangedField, Comment, File, Id, Issue, IssueKey};
 use crate::review::{Edit, IssueContext, LinkedPage, MentionedIssue, Requirement};
 use files::FileContents;
+pub(super) use gaps::unread_for;
 use gaps::{ContextNote, comment_call, comments_call, issue_call, older_comments};
 
 /// One issue of a result, whole or as a row. A row is made from its JSON with `into`.
@@ -57,7 +58,7 @@ impl Presenter {
         let (mut unread, notes) = (Vec::new(), gaps::notes(&key, &around));
         let mut contents =
             FileContents::within(std::mem::take(&mut around.files), max_tokens / 3, &mut unread);
-        unread.splice(0..0, around.gaps.into_iter().map(gaps::unread));
+        unread.splice(0..0, around.gaps.into_iter().flat_map(unread_for));
 
         let mut whole = self.requirement(Shape::Issue, own, &mut contents);
         let mut parent = None;
@@ -97,13 +98,15 @@ impl Presenter {
         if !self.is_compact() {
             return shown;
         }
-        self.add_files(
-            &mut shown,
-            issue.attachments(),
-            [issue.shared_files(), linked_files].concat(),
-            contents,
-            &key.clone().into(),
-        );
+        let owned =
+            |files: Vec<File>| Vec::from_iter(files.into_iter().map(|file| (file, key.clone().into())));
+        let mut shared_files = owned(issue.shared_files());
+        for file in linked_files {
+            if !shared_files.iter().any(|(listed, _)| listed.id() == file.id()) {
+                shared_files.push((File::clone(&file), file.owner().clone()));
+            }
+        }
+        self.add_files(&mut shown, owned(issue.attachments()), shared_files, contents);
         shown.set("comments", self.discussion(&key, comments, &pinned));
         if notices > 0 {
             shown.json["foldedNotices"] = notices.into();
@@ -171,7 +174,9 @@ impl Presenter {
             .read_by(gaps::page_name(&id), gaps::page_call(&id), Resume::Cursor(Vec::new()))
             .with(page.text_field(), Outline::new(Rank::Subject));
         let mut shown = Outlined { json: self.page(Shape::LinkedPage, page, project.as_ref()), outline };
-        self.add_files(&mut shown, attachments, shared_files, contents, &id.clone().into());
+        let owned =
+            |files: Vec<File>| Vec::from_iter(files.into_iter().map(|file| (file, id.clone().into())));
+        self.add_files(&mut shown, owned(attachments), owned(shared_files), contents);
         let call = ToolCall { tool: "get_document_comments", ..gaps::page_call(&id) };
         let outline = Outline::new(Rank::Discussion).read_by(
             format!("{}: comments", gaps::page_name(&id)),

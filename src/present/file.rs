@@ -81,6 +81,11 @@ fn parts_field(kind: PartKind, parts: Vec<Part>) -> (String, Value) {
     (name.into(), parts.into_iter().map(row).collect())
 }
 
+/// What `unread` calls a file.
+pub(super) fn file_name(name: &str) -> String {
+    format!("The file {name}")
+}
+
 /// The call that reads a file.
 pub(super) fn get_file_call(owner: &FileOwner, id: Id) -> ToolCall {
     let arguments = match owner {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::context::ShownIssue;
+use super::context::{ShownIssue, unread_for};
 use super::unread::{ToolCall, Unread};
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{IssueKey, Page, Project};
@@ -32,6 +32,7 @@ impl Presenter {
             &matches.unread_keys,
             "The pull request cites it, but this call could not read it",
         ));
+        unread.extend(matches.unread_links.into_iter().flat_map(unread_for));
         let rows = matches.issues.into_iter().map(|issue| self.matched_issue(issue)).collect();
         Reply::of_issues(rows).with_unread(unread).noting(matches.notes)
     }

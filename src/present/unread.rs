@@ -62,18 +62,34 @@ pub(super) fn for_cut(cut: &Cursor, body: &Value, outline: &Outline) -> Vec<Unre
     let (part, value) = (outline.at(&cut.path), follow(body, &cut.path).unwrap_or_default());
     if part.source.is_none() && part.fill == Fill::EveryRow {
         let dropped = steps(value).into_iter().skip(cut.shown.offset);
-        let sources: Option<Vec<_>> = dropped.map(|(step, _)| part.part(&step).source.as_ref()).collect();
-        if let Some(sources) = sources {
-            return sources
-                .into_iter()
-                .map(|source| Unread::cut(source.what.clone(), Some(source.call.clone())))
-                .collect();
+        let dropped: Vec<_> = dropped.map(|(step, _)| part.part(&step)).collect();
+        if dropped.iter().all(|row| row.source.is_some()) {
+            return dropped.into_iter().flat_map(from_the_start).collect();
         }
+    }
+    if part.source.is_some() && value.is_object() {
+        return from_the_start(part);
     }
     let nearest = (0..=cut.path.len())
         .rev()
         .find_map(|depth| Some((outline.at(&cut.path[..depth]).source.as_ref()?, &cut.path[depth..])));
     Vec::from_iter(nearest.map(|(source, inside)| resumed(source, inside, cut, value)))
+}
+
+/// The entries for a whole part: its own, and those for its files and a document's comments, which its call does not read.
+fn from_the_start(part: &Outline) -> Vec<Unread> {
+    let apart = part
+        .parts
+        .iter()
+        .flat_map(|(_, field)| [field].into_iter().chain(field.parts.iter().map(|(_, row)| row)));
+    let apart = apart
+        .filter_map(|inner| inner.source.as_ref())
+        .filter(|source| matches!(source.resume, Resume::FromStart));
+    part.source
+        .iter()
+        .chain(apart)
+        .map(|source| Unread::cut(source.what.clone(), Some(source.call.clone())))
+        .collect()
 }
 
 /// `inside` is the path from the source's part to the cut, and `value` is what was cut.

@@ -37,6 +37,14 @@ pub(super) enum Citation {
 }
 
 impl Citation {
+    /// Whether the text says to look at this issue, or at one comment on it, and does not only list it.
+    pub fn is_pointed_to(&self) -> bool {
+        matches!(
+            self,
+            Self::Key { is_pointed_to: true, .. } | Self::Link(Link::Issue { comment: Some(_), .. }, _)
+        )
+    }
+
     /// The issue that it cites, and the comment on it.
     pub fn issue(&self) -> Option<(&IssueKey, Option<Id>)> {
         match self {
@@ -55,8 +63,8 @@ pub(super) struct Citations {
 }
 
 impl Citations {
-    /// `[[name]]` means a page of `home`'s wiki.
-    pub fn add(&mut self, text: &str, space: &SpaceUrl, home: &ProjectKey) {
+    /// `[[name]]` means a page of `home`'s wiki, and without one, nothing.
+    pub fn add(&mut self, text: &str, space: &SpaceUrl, home: Option<&ProjectKey>) {
         let code = if text.contains("://") || text.contains("[[") { code_in(text) } else { Vec::new() };
         let is_code = |at: usize| code.iter().any(|range| range.contains(&at));
         let (mut line_start, mut previous_line) = (0, "");
@@ -76,12 +84,23 @@ impl Citations {
                         in_line.push((at, Citation::Outside(outside::trimmed(url).to_owned())));
                     }
                     Some(Link::RepoFile | Link::Unknown) | None => {}
+                    Some(Link::Issue { key, comment: None }) if points_elsewhere(line) => {
+                        in_line.push((
+                            at,
+                            Citation::Link(
+                                Link::Issue { key: key.clone(), comment: None },
+                                outside::trimmed(url).to_owned(),
+                            ),
+                        ));
+                        in_line.push((at, Citation::Key { key, is_pointed_to: true }));
+                    }
                     Some(link) => in_line.push((at, Citation::Link(link, outside::trimmed(url).to_owned()))),
                 }
             }
             for (at, name) in
                 page_names(line).take(MAX_CITATIONS + 1).filter(|(at, _)| !is_code(line_start + at))
             {
+                let Some(home) = home else { break };
                 in_line.push((
                     at,
                     Citation::Link(
@@ -141,7 +160,7 @@ fn page_names(line: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Words such as `WEB-12` outside URLs. As in Backlog's own links, a key is in capitals, unless it is of `home`.
-fn keys(line: &str, home: &ProjectKey) -> Vec<IssueKey> {
+fn keys(line: &str, home: Option<&ProjectKey>) -> Vec<IssueKey> {
     if !line.contains(char::is_numeric) || !line.contains(|c| is_dash(c) || c == '－') {
         return Vec::new();
     }
@@ -156,8 +175,9 @@ fn keys(line: &str, home: &ProjectKey) -> Vec<IssueKey> {
         let is_other_project = project.starts_with(|c: char| c.is_ascii_uppercase())
             && !project.contains(|c: char| c.is_ascii_lowercase())
             && !STANDARDS.contains(&project);
-        let is_key =
-            (project.eq_ignore_ascii_case(home.as_str()) || is_other_project) && !number.starts_with('0');
+        let is_key = (home.is_some_and(|home| project.eq_ignore_ascii_case(home.as_str()))
+            || is_other_project)
+            && !number.starts_with('0');
         is_key.then_some(IssueKey { project: project.parse().ok()?, number: number.parse().ok()? })
     };
     prose

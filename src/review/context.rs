@@ -15,7 +15,7 @@ mod pages;
 mod thread;
 
 use super::citations::{Citation, Citations};
-use crate::backlog::{AllowedIssue, Class, Comment, File, Id, Issue, Link, Session};
+use crate::backlog::{AllowedFile, AllowedIssue, Class, Comment, Id, Issue, Link, Session};
 pub use edits::Edit;
 pub use family::MAX_CHILDREN;
 use family::{Ancestors, Relatives};
@@ -56,7 +56,7 @@ pub struct Requirement {
     pub edits: Vec<Edit>,
     pub pages: Vec<LinkedPage>,
     /// The shared files that a text links to. Only the issue itself lists them.
-    pub linked_files: Vec<File>,
+    pub linked_files: Vec<AllowedFile>,
 }
 
 #[derive(Default)]
@@ -100,16 +100,21 @@ pub async fn issue_in_context(
     let mut stages =
         Stages { session: session.limited_to(MAX_REQUESTS.min(session.requests_left())), is_frugal: false };
     let mut own = Thread::new(issue.clone(), max_tokens);
-    own.cite(focus_citations(session, &issue, focus));
+    let cited_by_focus = focus_citations(session, &issue, focus);
+    own.cite(cited_by_focus.clone());
     let (mut pages, mut files) = (Pages::default(), Files::default());
 
-    // First, all that the issue itself leads to. With few requests left this minute, only its newest comments.
-    let first = stages.next(1);
+    // First, all that the issue itself leads to. With few requests left this minute, only its newest comments
+    // and the one that was linked to.
+    let first =
+        stages.next(1 + usize::from(cited_by_focus.iter().any(|citation| citation.issue().is_some())));
     let cited_by_issue = own.citations();
     let (_, ancestors, relatives, ()) = tokio::join!(
         biased;
         async {
-            own.read_comments(&first, FIRST_COMMENT_PAGES).await;
+            own.read_comments(&first, 1).await;
+            own.pin_cited(&first, std::slice::from_ref(&cited_by_issue)).await;
+            own.read_comments(&first, FIRST_COMMENT_PAGES - 1).await;
             files.read(&first, std::slice::from_ref(&own), &Pages::default()).await;
         },
         Ancestors::read(&first, &issue, max_tokens),
@@ -152,11 +157,16 @@ pub async fn issue_in_context(
     let mut requirements =
         threads.into_iter().enumerate().map(|(owner, thread)| thread.finish(pages.take_those_of(owner)));
     let mut own = requirements.next().unwrap_or_else(|| IssueContext::alone(issue).own);
-    own.linked_files = files.linked_files().iter().map(|file| File::clone(file)).collect();
+    own.linked_files = files.linked_files();
     around.ancestors = requirements.collect();
     IssueContext {
         own,
-        around: Surroundings { mentioned, files: files.finish(), gaps: gaps.finish(), ..around },
+        around: Surroundings {
+            mentioned,
+            files: files.finish(),
+            gaps: gaps.finish(&cited_by_focus),
+            ..around
+        },
         max_tokens,
     }
 }
@@ -185,12 +195,26 @@ impl Stages {
 /// A pull request's keys are weighed elsewhere, so of other issues only a linked comment counts here.
 fn focus_citations(session: &Session, issue: &Issue, focus: Focus<'_>) -> Vec<Citation> {
     let mut citations = Citations::default();
-    citations.add(focus.text, session.space_url(), &issue.key().project);
+    citations.add(focus.text, session.space_url(), Some(&issue.key().project));
     citations.found.retain(|citation| match citation.issue() {
         Some((key, comment)) => comment.is_some() && (key == issue.key() || !focus.only_comments),
         None => !focus.only_comments,
     });
     citations.found
+}
+
+/// The pages, files and outside specifications that a pull request's body links to, where no issue's context reads them.
+pub fn unfollowed_links(session: &Session, body: &str) -> Vec<Gap> {
+    let mut citations = Citations::default();
+    citations.add(body, session.space_url(), None);
+    let gap = |citation| match citation {
+        Citation::Outside(url) => Some(Gap { part: Part::Outside(url), reason: Reason::Outside }),
+        Citation::Link(Link::Issue { .. }, _) | Citation::Key { .. } => None,
+        Citation::Link(link, written) => {
+            Some(Gap { part: Part::Linked(link, written), reason: Reason::NotFollowed })
+        }
+    };
+    citations.found.into_iter().filter_map(gap).collect()
 }
 
 /// Links that no context follows: to other services, and to a comment on a Backlog pull request.

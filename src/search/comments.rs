@@ -42,10 +42,8 @@ pub async fn find_comments(issue: &Handle<IssueRoute>, mut query: CommentQuery<'
             }
             found.comments.push(comment);
         }
-        // Where Backlog includes the bounds, a small page may have held nothing else.
-        let is_enough =
-            if words.is_empty() { !found.comments.is_empty() } else { found.comments.len() == wanted };
-        if is_enough || found.more_beyond.is_none() {
+        // Where Backlog includes the bounds, they took the place of comments that are still to be read.
+        if found.comments.len() == wanted || found.more_beyond.is_none() {
             break;
         }
         *if query.oldest_first == Some(true) { &mut query.min_id } else { &mut query.max_id } = last;

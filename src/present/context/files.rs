@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::backlog::{File, FileOwner, Id};
-use crate::present::file::{FileContent, get_file_call};
+use crate::present::file::{FileContent, file_name, get_file_call};
 use crate::present::fit::{Cut, fit};
 use crate::present::outline::{Fill, Outline, Outlined, Rank, Resume};
 use crate::present::unread::Unread;
@@ -17,16 +17,11 @@ const LEAST_CONTENT: usize = 100;
 struct Content {
     id: Id,
     name: String,
-    owner: FileOwner,
     fields: Map<String, Value>,
 }
 
 /// The content of the files that were read, until each has found its entry.
 pub(super) struct FileContents(Vec<Content>);
-
-pub(super) fn file_name(name: &str) -> String {
-    format!("The file {name}")
-}
 
 impl FileContents {
     /// Cuts the files to `budget` together. What that or a reader leaves out is added to `unread`.
@@ -52,12 +47,7 @@ impl FileContents {
             }
             left = left.saturating_sub(cost(&fields, budget));
             if let Value::Object(fields) = fields {
-                contents.push(Content {
-                    id: file.id(),
-                    name: file.name().to_owned(),
-                    owner: file.owner().clone(),
-                    fields,
-                });
+                contents.push(Content { id: file.id(), name: file.name().to_owned(), fields });
             }
         }
         Self(contents)
@@ -73,24 +63,16 @@ impl Presenter {
     pub(super) fn add_files(
         &self,
         to: &mut Outlined,
-        attachments: Vec<File>,
-        mut shared_files: Vec<File>,
+        attachments: Vec<(File, FileOwner)>,
+        shared_files: Vec<(File, FileOwner)>,
         contents: &mut FileContents,
-        owner: &FileOwner,
     ) {
-        let mut ids = Vec::new();
-        shared_files.retain(|file| {
-            !ids.contains(&file.id()) && {
-                ids.push(file.id());
-                true
-            }
-        });
         for (field, shape, files) in
             [("attachments", Shape::DatedFile, attachments), ("sharedFiles", Shape::Plain, shared_files)]
         {
-            let entry = |file: File| {
+            let entry = |(file, owner): (File, FileOwner)| {
                 let (mut json, content) = (self.compact(shape, file.raw().clone()), contents.take(&file));
-                let call = get_file_call(content.as_ref().map_or(owner, |content| &content.owner), file.id());
+                let call = get_file_call(&owner, file.id());
                 if let (Some(fields), Some(content)) = (json.as_object_mut(), content) {
                     fields.extend(content.fields);
                 }

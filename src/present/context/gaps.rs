@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::files::file_name;
 use crate::backlog::{Id, IssueId, IssueKey, Link, PageId};
-use crate::present::file::get_file_call;
+use crate::present::file::{file_name, get_file_call};
 use crate::present::unread::{ToolCall, Unread};
 use crate::review::{Gap, MAX_CHILDREN, Part, Reason, Surroundings};
 
@@ -64,7 +63,18 @@ pub(super) fn notes(issue: &IssueKey, around: &Surroundings) -> Vec<ContextNote>
     notes
 }
 
-pub(super) fn unread(Gap { part, reason }: Gap) -> Unread {
+/// The entries for a gap. A document has two, since `get_document` does not return its comments.
+pub(in crate::present) fn unread_for(gap: Gap) -> Vec<Unread> {
+    let comments = match &gap.part {
+        Part::Linked(Link::Document(id), _) if gap.reason != Reason::Unavailable => {
+            Some(Gap { part: Part::DocumentComments(id.clone()), reason: gap.reason.clone() })
+        }
+        _ => None,
+    };
+    [gap].into_iter().chain(comments).map(unread).collect()
+}
+
+fn unread(Gap { part, reason }: Gap) -> Unread {
     let (what, call) = match part {
         Part::Comments { of, before: Some(id) } => {
             (older_comments(&of), Some(comments_call(&of).with("maxId", json!(id))))

@@ -43,7 +43,8 @@ pub(super) fn may_hold_requirement(written: &str, is_pointed_to: impl Fn() -> bo
     let is_work_tool = WORK_TOOLS
         .split(' ')
         .any(|tool| host.strip_suffix(tool).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')));
-    if is_code_history(written) {
+    // Backlog is a code host too.
+    if is_code_history(written) && (!is_work_tool || url.path().starts_with("/git/")) {
         return false;
     }
     is_work_tool
@@ -55,7 +56,11 @@ pub(super) fn may_hold_requirement(written: &str, is_pointed_to: impl Fn() -> bo
 
 /// Whether a URL leads to a commit, a pull request or a build. Those lie below an owner and a repository.
 pub(in crate::review) fn is_code_history(url: &str) -> bool {
-    url.split('/').skip(5).any(|segment| CODE_HISTORY.contains(&segment))
+    let names_a_file = |segment: &&str| ["blob", "tree", "wiki", "wikis", "src"].contains(segment);
+    url.split('/')
+        .skip(5)
+        .take_while(|segment| !names_a_file(segment))
+        .any(|segment| CODE_HISTORY.contains(&segment))
 }
 
 /// The URL without the Markdown or the punctuation that closes it.

@@ -3,6 +3,7 @@
 use crate::backlog::{DocumentId, Error, FileOwner, Id, IssueId, IssueKey, Link, Session};
 use crate::files::Unreadable;
 use crate::logging::Outcome;
+use crate::review::citations::Citation;
 
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -108,7 +109,15 @@ impl Gaps {
         self.failed(part, error.unwrap_or(&Error::AllowanceSpent));
     }
 
-    pub fn finish(self) -> Vec<Gap> {
+    /// Those that only the pull request leads to come first, since no later call would name them again.
+    pub fn finish(mut self, cited_by_focus: &[Citation]) -> Vec<Gap> {
+        self.found.sort_by_key(|gap| match &gap.part {
+            Part::Linked(link, written) => {
+                !cited_by_focus.contains(&Citation::Link(link.clone(), written.clone()))
+            }
+            Part::Outside(url) => !cited_by_focus.contains(&Citation::Outside(url.clone())),
+            _ => true,
+        });
         self.found
     }
 }

@@ -2,6 +2,7 @@
 
 use futures_util::future::join_all;
 
+use super::edits::edits_in;
 use super::family::Relatives;
 use super::gap::{Gaps, Part, Reason};
 use super::notices::is_notice;
@@ -23,8 +24,8 @@ pub struct MentionedIssue {
 struct Wanted {
     key: IssueKey,
     comments: Vec<Id>,
-    /// Whether it is surely an issue: it came as a URL, or its line says to look there.
-    is_certain: bool,
+    came_as_url: bool,
+    is_pointed_to: bool,
 }
 
 struct Read {
@@ -49,10 +50,18 @@ pub(super) async fn read(
     line: &[IssueKey],
     relatives: &Relatives,
 ) -> Mentions {
-    // A parent often lists its children, which are someone else's work.
-    let by_ancestors_only = |key: &&IssueKey| !cited.iter().take(1).flat_map(keys_in).any(|own| own == *key);
+    // A parent often lists its children, which are someone else's work unless it says to look there.
+    let by_ancestors = cited.iter().skip(1).flat_map(|citations| &citations.found);
+    let pointed_to: Vec<_> = by_ancestors
+        .filter(|citation| citation.is_pointed_to())
+        .filter_map(Citation::issue)
+        .map(|(key, _)| key)
+        .collect();
+    let is_meant = |key: &IssueKey| {
+        pointed_to.contains(&key) || cited.iter().take(1).flat_map(keys_in).any(|own| own == key)
+    };
     let other_work =
-        cited.iter().flat_map(keys_in).filter(|key| relatives.is_other_work(key)).filter(by_ancestors_only);
+        cited.iter().flat_map(keys_in).filter(|key| relatives.is_other_work(key) && !is_meant(key));
     let family = line.iter().chain(other_work).cloned().collect();
     let home: Vec<_> = line.iter().map(|key| key.project.clone()).collect();
     let projects = match cited.iter().flat_map(keys_in).all(|key| home.contains(&key.project)) {
@@ -63,9 +72,7 @@ pub(super) async fn read(
         Mentions { family, projects, is_fenced: !session.fence().is_open(), tried: Vec::new() };
 
     let mut waiting = mentions.wanted(cited);
-    waiting.retain(|wanted| {
-        mentions.projects.as_ref().is_none_or(|projects| projects.contains(&wanted.key.project))
-    });
+    waiting.retain(|wanted| mentions.may_be_an_issue(wanted));
     // A key that leads nowhere gives its place to the next.
     while !waiting.is_empty() && session.requests_left() > 0 {
         let places = MAX_MENTIONED - mentions.tried.iter().filter(|(_, read)| read.is_ok()).count();
@@ -94,6 +101,11 @@ async fn read_one(session: &Session, wanted: &Wanted) -> Result<Read> {
         Ok(page) => (page.rows, Ok(page.received == PAGE)),
         Err(error) => (Vec::new(), Err(error)),
     };
+    // Its description is current, but only `edits` would show that it is newer than a comment.
+    let first_written = comments.iter().filter(|comment| comment.has_content()).map(Comment::id).min();
+    let is_overridden = comments
+        .iter()
+        .any(|entry| first_written.is_some_and(|id| id < entry.id()) && !edits_in(entry).is_empty());
     comments.retain(|comment| {
         comment.has_content() && (wanted.comments.contains(&comment.id()) || !is_notice(comment))
     });
@@ -104,32 +116,59 @@ async fn read_one(session: &Session, wanted: &Wanted) -> Result<Read> {
     } else {
         comments.retain(|comment| wanted.comments.contains(&comment.id()));
     }
-    let has_files = issue
-        .attachments()
-        .iter()
-        .chain(&issue.shared_files())
-        .any(|file| Kind::of(file.name()) != Kind::Image);
-    let lacks_some = comments.len() < written.max(wanted.comments.len()) || has_files;
+    let lacks_some = comments.len() < written.max(wanted.comments.len())
+        || is_overridden
+        || has_more_elsewhere(session, &issue, &comments);
     Ok(Read {
         mentioned: MentionedIssue { issue: issue.into_issue(), comments },
         has_more: has_more.map(|more| more || lacks_some),
     })
 }
 
+/// Whether the issue keeps a part of its requirement in files, behind links or in its parent.
+fn has_more_elsewhere(session: &Session, issue: &Issue, comments: &[Comment]) -> bool {
+    let mut citations = Citations::default();
+    let fields = issue.custom_fields().map(|field| field.text());
+    for text in [issue.description()].into_iter().chain(fields).chain(comments.iter().map(Comment::content)) {
+        citations.add(text, session.space_url(), Some(&issue.key().project));
+    }
+    citations.found.iter().any(|citation| citation.issue().is_none() || citation.is_pointed_to())
+        || issue.external_links().next().is_some()
+        || (issue.parent_id().is_some()
+            && ["親課題", "parent"].iter().any(|word| issue.description().contains(word)))
+        || issue
+            .attachments()
+            .iter()
+            .chain(&issue.shared_files())
+            .any(|file| Kind::of(file.name()) != Kind::Image)
+}
+
 impl Mentions {
+    fn may_be_an_issue(&self, wanted: &Wanted) -> bool {
+        wanted.came_as_url
+            || self.projects.as_ref().is_none_or(|projects| projects.contains(&wanted.key.project))
+    }
+
     fn wanted(&self, cited: &[Citations]) -> Vec<Wanted> {
         let mut all: Vec<Wanted> = Vec::new();
         for citation in cited.iter().flat_map(|citations| &citations.found) {
             let Some((key, comment)) = citation.issue().filter(|(key, _)| !self.family.contains(key)) else {
                 continue;
             };
-            let is_certain = !matches!(citation, Citation::Key { is_pointed_to: false, .. });
+            let (came_as_url, is_pointed_to) =
+                (matches!(citation, Citation::Link(..)), citation.is_pointed_to());
             match all.iter_mut().find(|wanted| wanted.key == *key) {
                 Some(wanted) => {
                     wanted.comments.extend(comment.filter(|id| !wanted.comments.contains(id)));
-                    wanted.is_certain |= is_certain;
+                    wanted.came_as_url |= came_as_url;
+                    wanted.is_pointed_to |= is_pointed_to;
                 }
-                None => all.push(Wanted { key: key.clone(), comments: Vec::from_iter(comment), is_certain }),
+                None => all.push(Wanted {
+                    key: key.clone(),
+                    comments: Vec::from_iter(comment),
+                    came_as_url,
+                    is_pointed_to,
+                }),
             }
         }
         all
@@ -137,10 +176,9 @@ impl Mentions {
 
     /// The issues that were read. Every other one that is cited becomes a gap.
     pub fn report(self, cited: &[Citations], gaps: &mut Gaps) -> Vec<MentionedIssue> {
-        for Wanted { key, is_certain, .. } in self.wanted(cited) {
+        for wanted in self.wanted(cited) {
+            let (may_be_an_issue, key) = (self.may_be_an_issue(&wanted), wanted.key);
             let tried = self.tried.iter().find(|tried| tried.0 == key).map(|tried| &tried.1);
-            let is_of_a_project =
-                self.projects.as_ref().is_none_or(|projects| projects.contains(&key.project));
             match tried {
                 Some(Ok(Read { has_more: Ok(false), .. })) => {}
                 Some(Ok(Read { has_more: Ok(true), .. })) => {
@@ -148,9 +186,11 @@ impl Mentions {
                 }
                 Some(Ok(Read { has_more: Err(error), .. })) => gaps.failed(Part::RestOfIssue(key), error),
                 Some(Err(error)) => gaps.failed(Part::Issue(key), error),
-                None if is_of_a_project => gaps.failed(Part::Issue(key), &Error::AllowanceSpent),
+                None if may_be_an_issue => gaps.failed(Part::Issue(key), &Error::AllowanceSpent),
                 // Behind a fence, another project's key cannot be told from a form's or a screen's number.
-                None if is_certain && self.is_fenced => gaps.add(Part::Issue(key), Reason::Unavailable),
+                None if wanted.is_pointed_to && self.is_fenced => {
+                    gaps.add(Part::Issue(key), Reason::Unavailable)
+                }
                 None => {}
             }
         }

@@ -80,7 +80,10 @@ fn is_english_headline(line: &str) -> bool {
             || word.trim_start_matches('#').parse::<u32>().is_ok()
     };
     let is_name = |word: &&str| !["I", "We", "we"].contains(word) && !word.ends_with([',', '.', ':', ';']);
-    verb > 0 && words[..verb].iter().all(is_name) && rest.iter().all(is_filler)
+    // "Spec updated:" is a person's heading.
+    let is_about_git = ["pushed", "committed"].contains(&words[verb])
+        || rest.iter().any(|word| word.eq_ignore_ascii_case("request"));
+    verb > 0 && is_about_git && words[..verb].iter().all(is_name) && rest.iter().all(is_filler)
 }
 
 /// A list item that is a commit's or a pull request's title with its link, and perhaps its hash or number.

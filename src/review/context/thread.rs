@@ -50,7 +50,7 @@ impl Thread {
         let (space, home) = (self.issue.handle().space_url(), self.issue.project().key());
         let mut citations = Citations { found: self.cited_from_outside.clone(), is_cut: false };
         for text in [self.issue.summary()].into_iter().chain(self.texts()) {
-            citations.add(text, space, home);
+            citations.add(text, space, Some(home));
         }
         citations
     }
@@ -60,7 +60,7 @@ impl Thread {
         join_all(threads.iter_mut().map(|thread| thread.pin_cited(session, cited))).await;
     }
 
-    async fn pin_cited(&mut self, session: &Session, cited: &[Citations]) {
+    pub async fn pin_cited(&mut self, session: &Session, cited: &[Citations]) {
         let links = cited.iter().flat_map(|citations| &citations.found).filter_map(Citation::issue);
         let ids: Vec<_> =
             links.filter(|(key, _)| *key == self.issue.key()).filter_map(|(_, id)| id).collect();

@@ -29,6 +29,8 @@ pub enum MatchNote {
     SearchFailed { cause: String },
     #[error("No issue matches. Try other words, or the team's own language, which is often Japanese.")]
     NothingMatches,
+    #[error("Links in its body that may hold a requirement, and were not read: {0}.")]
+    LinksNotRead(usize),
     #[error(transparent)]
     Search(SearchNote),
 }

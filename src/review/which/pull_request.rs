@@ -9,9 +9,9 @@ use super::MatchNote;
 use super::fetch::Fetched;
 use super::order::{self, Match, Row};
 use crate::backlog::{AllowedIssue, Class, IdOrKey, Issue, IssueKey, Project, Result, Session};
-use crate::review::context::MAX_REQUESTS as REQUESTS_FOR_CONTEXT;
+use crate::review::context::{MAX_REQUESTS as REQUESTS_FOR_CONTEXT, unfollowed_links};
 use crate::review::keys::{Claim, Described, FoundIn, Reference, Scanner, references};
-use crate::review::{Focus, IssueContext, issue_in_context};
+use crate::review::{Focus, Gap, IssueContext, issue_in_context};
 use crate::search::{Filter, Goal, IssueQuery, RankedIssues, ranked_issues};
 use crate::text::{EXCERPT_CHARS, PullRequest, Query, Verdict, markdown, passage};
 
@@ -30,6 +30,8 @@ pub struct PullRequestMatches {
     pub issues: Vec<MatchedIssue>,
     /// Keys that the pull request holds, and that there was no request left for, or whose request failed.
     pub unread_keys: Vec<IssueKey>,
+    /// What its body links to, where no issue came whole to carry that.
+    pub unread_links: Vec<Gap>,
     pub notes: Vec<MatchNote>,
 }
 
@@ -103,7 +105,12 @@ pub async fn issues_for_pull_request(
     if !not_whole.is_empty() {
         notes.push(MatchNote::NotWhole(not_whole));
     }
-    Ok(PullRequestMatches { issues, unread_keys, notes })
+    let has_a_whole = issues.iter().any(|issue| matches!(issue.shown, Shown::Whole(_)));
+    let unread_links = if has_a_whole { Vec::new() } else { unfollowed_links(session, &visible_body) };
+    if !unread_links.is_empty() {
+        notes.push(MatchNote::LinksNotRead(unread_links.len()));
+    }
+    Ok(PullRequestMatches { issues, unread_keys, unread_links, notes })
 }
 
 async fn read_cited(

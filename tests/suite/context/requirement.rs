@@ -139,6 +139,7 @@ async fn only_a_machines_notice_is_folded() {
         (format!("山田さんがプッシュしました\n+ [直す]({COMMIT})\n+ 上限は 30 件"), false),
         (format!("上限を 30 件にした版を山田さんがプッシュしました\n+ [直す]({COMMIT})"), false),
         (format!("Jane pushed the wrong limit, it must be 30\n- [fix]({COMMIT})"), false),
+        (format!("Spec updated:\n- The time-out is now 30 s, see {PULL}"), false),
         (format!("We merged\n- [fix]({COMMIT})"), false),
     ] {
         *app.sample.space().content.list_mut("issues/1009/comments") = vec![shapes::comment(1, 2, 9, &text)];
@@ -232,6 +233,10 @@ async fn unread_names_outside_specifications_but_not_commits_or_the_products_own
         ("## 仕様\n\nhttps://intra.example/p/12", Some("https://intra.example/p/12")),
         ("https://cdn.example/a/帳票.pdf", Some("https://cdn.example/a/帳票.pdf")),
         ("https://other.backlog.com/view/WEB-1", Some("https://other.backlog.com/view/WEB-1")),
+        (
+            "https://github.com/acme/web/blob/main/docs/actions/a.md",
+            Some("https://github.com/acme/web/blob/main/docs/actions/a.md"),
+        ),
         ("[[消えたページ]]", Some("[[消えたページ]]")),
         ("詳細は https://github.com/acme/web/commit/1f2e3d4 を参照", None),
         ("https://stg.example/login を開くと落ちる", None),
@@ -336,4 +341,43 @@ async fn comments_are_searched_by_keyword_and_paged_under_either_reading_of_the_
             assert_eq!(ids, wanted);
         }
     }
+}
+
+#[tokio::test]
+async fn a_cited_issue_that_is_missing_or_incomplete_is_named() {
+    let app = App::start(&[]).await;
+    app.edit("MOONGIFT-9", json!({"description": format!("{}/view/QA-7", app.sample.url)}));
+    assert_eq!(unread(&app.issue("MOONGIFT-9").await), ["QA-7, which the text cites"]);
+
+    app.edit("MOONGIFT-9", json!({"description": "MOONGIFT-8 に統合"}));
+    let overridden =
+        vec![shapes::comment(1, 2, 5, "3 回"), shapes::change(2, 20, "description", "5 回", "10 回")];
+    for (description, comments, is_complete) in
+        [("10 回", vec![], true), ("10 回", overridden, false), ("[[リリース手順]]", vec![], false)]
+    {
+        app.edit("MOONGIFT-8", json!({"description": description}));
+        *app.sample.space().content.list_mut("issues/1008/comments") = comments;
+        assert_eq!(unread(&app.issue("MOONGIFT-9").await).is_empty(), is_complete, "{description}");
+    }
+}
+
+#[tokio::test]
+async fn a_sibling_is_read_only_where_the_parent_says_to_look_there() {
+    let app = App::start(&[]).await;
+    for (description, cited) in
+        [("子課題: MOONGIFT-2", vec![]), ("形式は MOONGIFT-2 のとおり", vec!["MOONGIFT-2"])]
+    {
+        app.edit("MOONGIFT-1", json!({"description": description}));
+        assert_eq!(column(&app.issue("MOONGIFT-3").await.json["mentionedIssues"], "issueKey"), cited);
+    }
+}
+
+#[tokio::test]
+async fn a_document_in_the_body_is_named_even_where_no_issue_comes_whole() {
+    let app = App::start(&[]).await;
+    let body = format!("MOONGIFT-5 は別PRで対応します\n\n{}/alias/document/{CONVENTIONS}", app.sample.url);
+    let rows = app.ok("get_review_context", json!({"title": "zzz", "body": body})).await;
+    let unread = column(&rows.json, "unread").pop().unwrap();
+    assert!(app.follow(&unread[0]).await.text.contains("permission check"));
+    assert_eq!(unread[1]["call"]["tool"], "get_document_comments");
 }
