@@ -178,3 +178,14 @@ async fn a_text_that_was_read_cut_cannot_be_written_back_over_the_whole() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_wiki_update_needs_one_argument_of_any_kind() {
+    let app = App::start(&[FULL_ACCESS]).await;
+    let answer = app.ok("update_wiki", json!({"wikiId": 51, "mailNotify": true})).await;
+    let write = answer.requests.iter().find(|seen| seen.method == "PATCH").unwrap();
+    assert_eq!((write.params.len(), write.get("mailNotify")), (1, Some("true")));
+
+    let answer = app.call("update_wiki", json!({"wikiId": 51})).await;
+    assert!(answer.is_error && answer.text.contains("at least one field"), "{}", answer.text);
+}

@@ -59,10 +59,7 @@ async fn update_wiki(call: WriteCall, args: EditedPage) -> ToolResult {
     } else {
         call.backlog.wiki_handle(args.wiki_id).await?
     };
-    if !params.has("name") && !params.has("content") {
-        return Err(Failure::NothingToChange { note: None });
-    }
-    let page = handle.update(&call.permit, &params).await?;
+    let page = handle.update(&call.permit, &changing(params)?).await?;
     let has_markdown = hints::has_markdown(args.change.new_texts().chain(args.content.as_deref()));
     let notation = hints::notation_if(&call, has_markdown, page.project_id()).await;
     let reply = match characters {
