@@ -7,12 +7,14 @@
 mod discussion;
 mod edits;
 mod family;
+mod file_order;
 mod files;
 mod gap;
 mod mentioned;
 mod notices;
 mod pages;
 mod thread;
+mod unfollowed;
 
 use super::citations::{Citation, Citations};
 use crate::backlog::{AllowedFile, AllowedIssue, Class, Comment, Id, Issue, Link, Session};
@@ -27,6 +29,7 @@ pub use mentioned::MentionedIssue;
 pub use pages::LinkedPage;
 use pages::Pages;
 use thread::Thread;
+pub use unfollowed::{links_in_body, links_in_comments};
 
 /// Requests for an issue's context, after the issue itself is read, which can take two.
 pub(super) const MAX_REQUESTS: usize = 18;
@@ -201,20 +204,6 @@ fn focus_citations(session: &Session, issue: &Issue, focus: Focus<'_>) -> Vec<Ci
         None => !focus.only_comments,
     });
     citations.found
-}
-
-/// The pages, files and outside specifications that a pull request's body links to, where no issue's context reads them.
-pub fn unfollowed_links(session: &Session, body: &str) -> Vec<Gap> {
-    let mut citations = Citations::default();
-    citations.add(body, session.space_url(), None);
-    let gap = |citation| match citation {
-        Citation::Outside(url) => Some(Gap { part: Part::Outside(url), reason: Reason::Outside }),
-        Citation::Link(Link::Issue { .. }, _) | Citation::Key { .. } => None,
-        Citation::Link(link, written) => {
-            Some(Gap { part: Part::Linked(link, written), reason: Reason::NotFollowed })
-        }
-    };
-    citations.found.into_iter().filter_map(gap).collect()
 }
 
 /// Links that no context follows: to other services, and to a comment on a Backlog pull request.

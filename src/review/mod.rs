@@ -8,7 +8,7 @@ mod which;
 
 pub use context::{
     ContextFile, Edit, Focus, Gap, IssueContext, LinkedPage, MAX_CHILDREN, MentionedIssue, Part, Reason,
-    Requirement, Surroundings, issue_in_context,
+    Requirement, Surroundings, issue_in_context, links_in_comments,
 };
 pub use keys::{Mention, mentions};
 pub use links::urls;

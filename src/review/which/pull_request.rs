@@ -9,7 +9,7 @@ use super::MatchNote;
 use super::fetch::Fetched;
 use super::order::{self, Match, Row};
 use crate::backlog::{AllowedIssue, Class, IdOrKey, Issue, IssueKey, Project, Result, Session};
-use crate::review::context::{MAX_REQUESTS as REQUESTS_FOR_CONTEXT, unfollowed_links};
+use crate::review::context::{MAX_REQUESTS as REQUESTS_FOR_CONTEXT, links_in_body};
 use crate::review::keys::{Claim, Described, FoundIn, Reference, Scanner, references};
 use crate::review::{Focus, Gap, IssueContext, issue_in_context};
 use crate::search::{Filter, Goal, IssueQuery, RankedIssues, ranked_issues};
@@ -106,7 +106,7 @@ pub async fn issues_for_pull_request(
         notes.push(MatchNote::NotWhole(not_whole));
     }
     let has_a_whole = issues.iter().any(|issue| matches!(issue.shown, Shown::Whole(_)));
-    let unread_links = if has_a_whole { Vec::new() } else { unfollowed_links(session, &visible_body) };
+    let unread_links = if has_a_whole { Vec::new() } else { links_in_body(session, &visible_body) };
     if !unread_links.is_empty() {
         notes.push(MatchNote::LinksNotRead(unread_links.len()));
     }

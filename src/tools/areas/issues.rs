@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::prelude::*;
 use crate::present::ToolCall;
-use crate::review::{Focus, IssueContext, issue_in_context};
+use crate::review::{Focus, IssueContext, issue_in_context, links_in_comments};
 use crate::search::{CommentQuery, find_comments};
 use crate::tools::arguments::{Count, Order};
 
@@ -61,8 +61,9 @@ async fn get_issue_comments(call: Call, In { which, args }: In<WhichIssue, Which
         words: args.keyword.as_ref().map(|keyword| keyword.0.as_str()),
     };
     let found = find_comments(&which.handle(&call).await?, query).await?;
+    let links = links_in_comments(&call.backlog, &which.reference()?, &found.comments).await;
     let bound = if args.order == Some(Order::Asc) { "minId" } else { "maxId" };
     let mut this_call = ToolCall::new("get_issue_comments", json!(which));
     this_call.arguments.extend(ToolCall::new("", json!(args)).arguments);
-    Ok(call.present.issue_comments(found, this_call, bound))
+    Ok(call.present.issue_comments(found, links, this_call, bound))
 }

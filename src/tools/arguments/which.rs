@@ -119,7 +119,7 @@ impl WhichIssue {
         Ok((issue.handle().clone(), Some(issue)))
     }
 
-    fn reference(&self) -> Result<IssueRef, Failure> {
+    pub fn reference(&self) -> Result<IssueRef, Failure> {
         either(self.issue_id, &self.issue_key, "issueId or issueKey")
     }
 

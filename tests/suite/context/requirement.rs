@@ -381,3 +381,39 @@ async fn a_document_in_the_body_is_named_even_where_no_issue_comes_whole() {
     assert!(app.follow(&unread[0]).await.text.contains("permission check"));
     assert_eq!(unread[1]["call"]["tool"], "get_document_comments");
 }
+
+#[tokio::test]
+async fn comments_read_by_themselves_name_what_they_cite() {
+    for (settings, payroll_has_a_call) in [(&[][..], true), (&[FENCED][..], false)] {
+        let app = App::start(settings).await;
+        let url = &app.sample.url;
+        let texts = [
+            "PAYROLL-1 の回答のとおり。画面 SCR-12 と MOONGIFT-9 の話です".to_owned(),
+            format!("[[ログイン画面]] と {url}/alias/document/{CONVENTIONS} と https://figma.com/file/x"),
+            format!("{url}/view/MOONGIFT-3#comment-7"),
+        ];
+        app.add("issues/1009/comments", [push_notice(1), shapes::comment(2, 2, 9, "了解です")]);
+        let plain = app.ok("get_issue_comments", json!({"issueKey": "MOONGIFT-9"})).await;
+        assert!(!plain.text.contains("unread"), "{}", plain.text);
+
+        // A screen's number on a line that says to look there is named only where a fence hides the projects.
+        let screen = (!payroll_has_a_call).then_some("SCR-12, which the text cites");
+        app.add("issues/1009/comments", (3..).zip(&texts).map(|(id, text)| shapes::comment(id, 2, 9, text)));
+        for mut arguments in [json!({"issueKey": "MOONGIFT-9"}), json!({"issueId": 1009})] {
+            arguments["order"] = "asc".into();
+            let answer = app.ok("get_issue_comments", arguments).await;
+            let entries = &answer.json[4]["unread"];
+            let (document, its_comments) =
+                (format!("{url}/alias/document/{CONVENTIONS}"), format!("Document {CONVENTIONS}: comments"));
+            let mut expected = vec!["PAYROLL-1, which the text cites"];
+            expected.extend(screen);
+            expected.extend(["Comment 7 of MOONGIFT-3", "[[ログイン画面]]", &document, &its_comments]);
+            expected.push("https://figma.com/file/x");
+            assert_eq!(column(entries, "what"), expected);
+            assert_eq!(entries[0]["call"].is_object(), payroll_has_a_call);
+            for entry in entries.as_array().unwrap().iter().filter(|entry| entry["call"].is_object()) {
+                app.follow(entry).await;
+            }
+        }
+    }
+}
