@@ -151,6 +151,11 @@ async fn a_key_set_aside_as_other_work_does_not_stop_the_search() {
         "## やらないこと\n- WEB-150",
         "WEB-150 will be handled in a separate PR.",
         "This does not fix WEB-150.",
+        "WEB-150 は未対応です。",
+        "WEB-150 の対応は今回は見送り。",
+        "- WEB-150（対象外）",
+        "対象外: WEB-150",
+        "WEB-150 is out of scope.",
     ] {
         let answer = review(&app, json!({"title": "退会時のポイント失効", "body": body})).await;
         assert_eq!(
@@ -158,6 +163,43 @@ async fn a_key_set_aside_as_other_work_does_not_stop_the_search() {
             (&json!("WEB-161"), vec!["WEB-150 mentioned body".into()]),
             "{body}"
         );
+    }
+}
+
+#[tokio::test]
+async fn a_summary_that_excludes_something_does_not_set_its_own_key_aside() {
+    let app = web_space(&[]).await;
+    for summary in [
+        "対象外の会員を一覧から除く",
+        "税込価格に送料を含まない",
+        "Store images separately",
+        "Link does not resolve",
+    ] {
+        app.edit("WEB-12", json!({"summary": summary}));
+        for title in
+            [format!("WEB-12 {summary}"), format!("[WEB-12] {summary}"), format!("{summary} (WEB-12)")]
+        {
+            let answer = review(&app, json!({"title": title})).await;
+            assert_eq!(cited(&answer), ["WEB-12 named title"], "{title}");
+        }
+        let pasted = review(&app, json!({"title": summary, "body": format!("WEB-12 {summary}")})).await;
+        assert_eq!(pasted.keys()[0], "WEB-12");
+        assert!(pasted.json[0]["description"].is_string(), "{summary}: {}", pasted.text);
+    }
+}
+
+#[tokio::test]
+async fn earlier_work_on_a_key_is_background() {
+    let app = web_space(&[]).await;
+    for body in [
+        "WEB-101 の対応で入った不具合を直します。",
+        "WEB-101 の修正で発生したデグレです。",
+        "WEB-101 対応後にマージしてください。",
+        "WEB-101 の実装に伴い、文言を変えます。",
+        "WEB-101 が原因でした。",
+    ] {
+        let answer = review(&app, json!({"title": "ポイント", "body": body})).await;
+        assert_eq!(cited(&answer), ["WEB-101 mentioned body"], "{body}");
     }
 }
 

@@ -47,10 +47,19 @@ const LABELS: [(Cue, &str); 5] = [
 ];
 
 /// Anywhere in the key's sentence.
-const OTHER_WORK: &str = "別pr|別 pr|別のpr|別の pr|別プルリク|別のプルリク|次のpr|次の pr|後続pr|後続のpr|別途|別で対応|後で対応|後日対応|\
-    対象外|スコープ外|対応しません|対応しない|対応していません|含みません|含まない|含めません|含まれません|\
-    separate pr|separate pull request|another pr|another pull request|later pr|next pr|in a follow-up|separately|out of scope|\
-    not part of|not included|not addressed|not fix|not close|not address|not resolve|n't fix|n't close|n't address|n't resolve";
+const OTHER_WORK: &str = "別pr|別 pr|別のpr|別の pr|別プルリク|別のプルリク|次のpr|次の pr|後続pr|後続のpr|別ブランチで|別で対応|後で対応|\
+    後日対応|次回対応|別途対応|対応しません|含みません|含めません|扱いません|見送ります|\
+    separate pr|separate pull request|another pr|another pull request|later pr|next pr|in a follow-up";
+
+/// In the clause before a key.
+const DENIALS: &str = "not fix|not close|not address|not resolve|n't fix|n't close|n't address|n't resolve";
+
+/// These set a key aside where they are said of it: `WEB-1 は対象外`. A summary has them too: `WEB-1 対象外の会員を除く`.
+const EXCLUSIONS: &str = "対象外|スコープ外|別途|未対応|見送り|保留|対応しない|対応していません|含まない|含まれません|\
+    out of scope|not part of|not included|not addressed|not fixed|not resolved|separately|deferred|postponed";
+
+/// Between a key and its ending, these mean the work on it, as in `WEB-1 の対応で入った不具合`.
+const ITS_WORK: [&str; 4] = ["の対応", "の修正", "の実装", "対応"];
 
 /// Straight after a key.
 const ENDINGS: [(Cue, &str); 4] = [
@@ -61,7 +70,7 @@ const ENDINGS: [(Cue, &str); 4] = [
     (
         Cue::Background,
         "で追加|で実装|で導入|で対応|で修正|で変更|で作|で入|が前提|を前提|に依存|を参考|と同様|と同じ|の続き|の後続|のマージ|がマージ|\
-         のよう|の形式|introduced|added|was",
+         で発生|で生じ|が原因|に起因|に伴|の完了後|のリリース後|のよう|の形式|introduced|added|was",
     ),
     (Cue::Related, "を参照|参照|も参照|に関連|と関連"),
     (Cue::Own, "の対応|を対応|に対応|対応|の修正|を修正|の実装|を実装|を解決|をクローズ"),
@@ -83,7 +92,8 @@ fn first_cue(table: &[(Cue, &str)], is_there: impl Fn(&str) -> bool) -> Option<C
 
 pub fn of_heading(heading: &str) -> Option<Cue> {
     let has = |word: &str| heading.match_indices(word).any(|(at, _)| stands_alone(heading, at, word));
-    if speaks_of_other_work(heading) { Some(Cue::OtherWork) } else { first_cue(&LABELS, has) }
+    let is_set_aside = has_any(heading, OTHER_WORK) || has_any(heading, EXCLUSIONS);
+    if is_set_aside { Some(Cue::OtherWork) } else { first_cue(&LABELS, has) }
 }
 
 /// The cue that `text` ends in, but for punctuation and a particle.
@@ -99,7 +109,7 @@ pub fn around(before: &str, after: &str) -> Option<Cue> {
     let after = after.split('。').next().and_then(|rest| rest.split(". ").next()).unwrap_or_default();
     let after = after.trim_start_matches([' ', '>', ']', ')', '」', '】']);
     let label = of_label(before);
-    let ending = first_cue(&ENDINGS, |words| after.starts_with(words));
+    let ending = of_ending(after);
 
     // In `WEB-1 の対応です(テストは別PR)`, the other work is the tests.
     let is_claimed = label == Some(Cue::Own) || ending == Some(Cue::Own);
@@ -110,8 +120,12 @@ pub fn around(before: &str, after: &str) -> Option<Cue> {
     let lead =
         before.rsplit(". ").next().and_then(|lead| lead.rsplit(['、', ',', ';']).next()).unwrap_or_default();
     let is_summary = label == Some(Cue::Own) && !goes_on_as_a_sentence(after);
-    if speaks_of_other_work(lead) || (speaks_of_other_work(own_clause) && !is_summary) {
+    let own_clause = if is_summary { "" } else { own_clause };
+    if is_set_aside(lead, own_clause) {
         return Some(Cue::OtherWork);
+    }
+    if !is_claimed && (has_any(lead, EXCLUSIONS) || has_any(own_clause, EXCLUSIONS)) {
+        return label.or(ending).filter(|cue| *cue != Cue::Unmarked).or(Some(Cue::Related));
     }
     match label {
         Some(Cue::Own | Cue::Unmarked) if !is_summary => ending.or(label),
@@ -124,6 +138,33 @@ pub fn goes_on_as_a_sentence(after: &str) -> bool {
     after.trim_start_matches([' ', '>']).starts_with(['は', 'が', 'を', 'に', 'で', 'と', 'の', 'も', 'へ'])
 }
 
-fn speaks_of_other_work(text: &str) -> bool {
-    OTHER_WORK.split('|').any(|words| text.contains(words))
+/// The cue that the text after a key starts with.
+fn of_ending(after: &str) -> Option<Cue> {
+    let starting = |text: &str| first_cue(&ENDINGS, |words| text.starts_with(words));
+    let is_background = |rest: &str| rest.starts_with('後') || starting(rest) == Some(Cue::Background);
+    match ITS_WORK.iter().find_map(|work| after.strip_prefix(work)) {
+        Some(rest) if is_background(rest) => Some(Cue::Background),
+        _ => starting(after),
+    }
+}
+
+/// Whether the clauses on either side of a key say that it is not this pull request's work.
+fn is_set_aside(lead: &str, clause: &str) -> bool {
+    let said_of_it = match clause.split_once('は') {
+        Some((_, predicate)) if goes_on_as_a_sentence(clause) => predicate,
+        _ if ["is ", "are ", "will ", "has been "].iter().any(|verb| clause.starts_with(verb)) => clause,
+        _ => "",
+    };
+    let remark = clause.trim_matches(|c: char| !c.is_alphanumeric()).trim_end_matches("です");
+    // In `Link does not resolve (WEB-1)`, the key is not what is denied.
+    let is_denied = has_any(lead, DENIALS) && !lead.ends_with(['(', '[']);
+    is_denied
+        || has_any(lead, OTHER_WORK)
+        || has_any(clause, OTHER_WORK)
+        || has_any(said_of_it, EXCLUSIONS)
+        || EXCLUSIONS.split('|').any(|words| remark == words)
+}
+
+fn has_any(text: &str, list: &str) -> bool {
+    list.split('|').any(|words| text.contains(words))
 }
