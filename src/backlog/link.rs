@@ -11,7 +11,7 @@ use url::Url;
 
 use super::{DocumentId, Id, IssueKey, ProjectKey, RepoName, WikiId};
 use crate::config::SpaceUrl;
-use crate::text::{Script, fold, script};
+use crate::text::{Script, caseless, fold, script};
 
 /// The page that `/wiki/KEY` shows.
 const TOP_PAGE: &str = "Home";
@@ -143,9 +143,8 @@ impl PageName {
 
     /// The test of whether a page's name is the one meant.
     pub(super) fn matcher(&self) -> impl Fn(&str) -> bool {
-        let plain = |name: &str| fold(name).to_ascii_lowercase();
-        let written = plain(&self.written);
-        move |page| self.may_mean(&written, &plain(page))
+        let written = caseless(&self.written);
+        move |page| self.may_mean(&written, &caseless(page))
     }
 
     fn may_mean(&self, written: &str, page: &str) -> bool {

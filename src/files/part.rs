@@ -3,11 +3,11 @@
 use bytes::Bytes;
 
 use super::{Budget, Content, Extracted, Omission, Part, PartKind, Unreadable, picture};
-use crate::text::fold;
+use crate::text::caseless;
 
 /// The form in which a name is compared: without regard to width, case or spaces.
 pub(super) fn comparable(text: &str) -> String {
-    let mut folded = fold(text).to_ascii_lowercase();
+    let mut folded = caseless(text);
     folded.retain(|c| !c.is_whitespace());
     folded
 }
@@ -57,7 +57,7 @@ fn choose(kind: PartKind, names: &[String], wanted: &str) -> Vec<usize> {
 pub(super) fn numbers(wanted: &str, count: usize) -> Option<Vec<usize>> {
     const UNITS: [&str; 11] =
         ["pages", "page", "slides", "slide", "pieces", "piece", "pp.", "p.", "p", "ページ", "スライド"];
-    let mut list = fold(wanted).to_ascii_lowercase();
+    let mut list = caseless(wanted);
     for unit in UNITS {
         list = list.replace(unit, "");
     }

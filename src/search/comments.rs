@@ -1,7 +1,7 @@
 //! An issue's comments, perhaps only those that hold some words. Backlog cannot filter them, so it is done here.
 
 use crate::backlog::{Comment, Handle, Id, IssueRoute, Params, Result};
-use crate::text::fold;
+use crate::text::caseless;
 
 const PAGE: usize = 100;
 /// Pages that one search by words reads.
@@ -27,7 +27,7 @@ pub struct FoundComments {
 pub async fn find_comments(issue: &Handle<IssueRoute>, mut query: CommentQuery<'_>) -> Result<FoundComments> {
     let wanted = query.count.unwrap_or(20);
     let words: Vec<_> =
-        plain(query.words.unwrap_or_default()).split_whitespace().map(str::to_owned).collect();
+        caseless(query.words.unwrap_or_default()).split_whitespace().map(str::to_owned).collect();
     let mut page_size = if words.is_empty() { query.count } else { Some(PAGE) };
     let mut found = FoundComments { comments: Vec::new(), more_beyond: None };
     for _ in 0..MAX_PAGES {
@@ -61,16 +61,12 @@ impl CommentQuery<'_> {
     }
 }
 
-fn plain(text: &str) -> String {
-    fold(text).to_ascii_lowercase()
-}
-
 /// Whether each word is in the comment's text or in what it changed.
 fn holds(comment: &Comment, words: &[String]) -> bool {
     if words.is_empty() {
         return true;
     }
     let changed = comment.changes().flat_map(|change| [change.old_value(), change.new_value()]);
-    let texts: Vec<_> = [comment.content()].into_iter().chain(changed).map(plain).collect();
+    let texts: Vec<_> = [comment.content()].into_iter().chain(changed).map(caseless).collect();
     words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
 }

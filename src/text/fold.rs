@@ -14,6 +14,11 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     folded.into()
 }
 
+/// Folded, with ASCII in lower case too: for asking whether two texts say the same.
+pub fn caseless(text: &str) -> String {
+    fold(text).to_ascii_lowercase()
+}
+
 /// The place in `text` that became byte `at` of its folded form, or a little before it.
 pub fn unfolded_offset(text: &str, at: usize) -> usize {
     let (mut folded, mut offset) = (String::new(), 0);

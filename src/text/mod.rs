@@ -16,7 +16,7 @@ mod script;
 pub mod tokens;
 mod verdict;
 
-pub use fold::fold;
+pub use fold::{caseless, fold};
 pub use passage::{EXCERPT_CHARS, passage};
 pub use pool::{Candidate, Pool};
 pub use probe::Probe;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
-use unicode_normalization::UnicodeNormalization;
 
 use super::{Failure, Tool};
 use crate::backlog::{Caller, Link};
 use crate::review::urls;
+use crate::text::caseless;
 
 /// Nulab's word for a space, and the argument that names one.
 pub(super) const ORGANIZATION: &str = "organization";
@@ -56,7 +56,7 @@ impl Callers {
 
     /// The space of this name, in any case or width unless two differ only so.
     pub fn named(&self, name: &str) -> Option<&Caller> {
-        let plain = |name: &str| name.trim().nfkc().collect::<String>().to_lowercase();
+        let plain = |name: &str| caseless(name.trim());
         let alike = |caller: &&Caller| caller.space_name().is_some_and(|own| plain(own) == plain(name));
         match self.all().iter().filter(alike).collect::<Vec<_>>()[..] {
             [only] => Some(only),

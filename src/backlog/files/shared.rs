@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{AllowedFile, FileOwner, Source};
 use crate::backlog::{Error, File, Id, Listing, Params, Project, ProjectId, Resource, Result, Thing, text};
-use crate::text::fold;
+use crate::text::caseless;
 
 /// Backlog's English reference allows no more.
 const PAGE_ROWS: usize = 100;
@@ -108,8 +108,7 @@ fn nth_page(page: usize) -> Params {
 
 /// `仕様.xlsxを参照` starts with the name `仕様.xlsx`, but not with `仕様.xls` or `仕様`.
 fn starts_with_name(written: &str, name: &str) -> bool {
-    let plain = |text| fold(text).to_ascii_lowercase();
-    plain(written).strip_prefix(&plain(name)).is_some_and(|rest| {
+    caseless(written).strip_prefix(&caseless(name)).is_some_and(|rest| {
         let runs_on =
             rest.trim_start_matches(['.', '_', '-']).starts_with(|c: char| c.is_ascii_alphanumeric());
         rest.is_empty() || (name.contains('.') && !runs_on)

@@ -7,7 +7,7 @@ use super::thread::Thread;
 use crate::backlog::{AllowedFile, File};
 use crate::files::Kind;
 use crate::review::citations::points_elsewhere;
-use crate::text::fold;
+use crate::text::caseless;
 
 /// Ways of referring to an attached image without its name.
 const IMAGE_WORDS: [&str; 14] = [
@@ -37,13 +37,9 @@ pub(super) fn is_same(a: &File, b: &File) -> bool {
     a.id() == b.id() && a.name() == b.name()
 }
 
-fn plain(text: &str) -> String {
-    fold(text).to_ascii_lowercase()
-}
-
 /// Whether `text` names the file, with or without its extension, or refers to attached images where it is one.
 fn refers_to(text: &str, file: &File) -> bool {
-    let name = plain(file.name());
+    let name = caseless(file.name());
     let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
     // A short English stem such as `image` or `log` is an everyday word.
     let is_distinctive = stem.chars().count() >= if stem.is_ascii() { 12 } else { 3 };
@@ -68,7 +64,7 @@ pub(super) fn candidates(threads: &[Thread], pages: &Pages, linked: Vec<AllowedF
     }
     let page_texts =
         pages.all().filter(|linked| !linked.files.is_empty()).filter_map(|linked| linked.page.text());
-    let text = plain(&Vec::from_iter(threads.iter().flat_map(Thread::texts).chain(page_texts)).join("\n"));
+    let text = caseless(&Vec::from_iter(threads.iter().flat_map(Thread::texts).chain(page_texts)).join("\n"));
     for mut files in owners {
         files.sort_by_key(|file| Reverse((file.date().to_owned(), file.id())));
         files.retain(|file| !all.iter().any(|known| is_same(&known.file, file)));

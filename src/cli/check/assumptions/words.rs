@@ -1,6 +1,6 @@
 //! Choosing words to search for, such that finding the issue can have only one explanation.
 
-use crate::text::{Script, fold, script};
+use crate::text::{Script, caseless, script};
 
 /// A word that no issue holds.
 pub const NONSENSE: &str = "zqxjvkwpfgh";
@@ -30,11 +30,11 @@ fn english_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn stands_alone_in(text: &str, word: &str) -> bool {
-    runs(&fold(text)).any(|run| run == fold(word))
+    runs(&caseless(text)).any(|run| run == caseless(word))
 }
 
 fn occurs_in(text: &str, part: &str) -> bool {
-    fold(text).contains(&*fold(part))
+    caseless(text).contains(&caseless(part))
 }
 
 /// `ookmark` from `bookmarks`. Without either end, it is neither a prefix nor a stem.
