@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use crate::drop_in::{Home, listing, named, ping};
 use crate::support::nulab::{self, Client};
-use crate::support::{FULL_ACCESS, column};
+use crate::support::{App, FULL_ACCESS, column};
 
 /// Nulab's, then ours. Its domains have no scheme, so a stand-in without TLS needs `http://` only for ours.
 fn both(home: &Home, line: &str, variables: &[(&str, &str)]) -> [Command; 2] {
@@ -68,7 +68,12 @@ async fn the_same_start_lists_the_same_tools_and_arguments() {
             let own = &named(&ours, tool["name"].as_str().unwrap())["inputSchema"]["properties"];
             for (name, argument) in tool["inputSchema"]["properties"].as_object().unwrap() {
                 assert!(own.get(name).is_some(), "{line}: {} lacks {name}", tool["name"]);
-                if name == "fields" {
+                if name == "fields" && tool["name"] == "get_issues" {
+                    // Its schema spends no tokens on the names, so they are tried. An unknown one is an error.
+                    let app = App::start(&[]).await;
+                    app.ok("get_issues", json!({"fields": argument["items"]["enum"].as_array().unwrap()}))
+                        .await;
+                } else if name == "fields" {
                     let [mut offered, own] = [argument, &own[name]].map(|fields| {
                         serde_json::from_value::<BTreeSet<String>>(fields["items"]["enum"].clone()).unwrap()
                     });

@@ -41,7 +41,10 @@ async fn nulabs_server_sends_the_same_requests() {
         let expected: Vec<_> = app.sample.take_requests().iter().map(comparable).collect();
         let sent = app.ok(&example.tool, example.arguments.clone()).await.requests;
         // The list of projects is read to turn a key into an id, and remembered for a while.
-        let sent: Vec<_> = sent.iter().map(comparable).filter(|request| request != "GET /projects").collect();
+        let mut sent: Vec<_> =
+            sent.iter().map(comparable).filter(|request| request != "GET /projects").collect();
+        // Requests that are sent together arrive in any order.
+        sent.sort();
         differences.extend(
             expected
                 .iter()
