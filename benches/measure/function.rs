@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use backlog_mcp::internal::API_KEY;
 use http::StatusCode;
@@ -17,6 +18,8 @@ use crate::secrets_manager::{self, Vault};
 use crate::{event, listen, result};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
+/// The most that Lambda lets a function answer.
+const MAX_ANSWER_BYTES: usize = 6 << 20;
 
 pub struct Function {
     pub child: Child,
@@ -51,7 +54,8 @@ impl Function {
         };
         let runtime = Router::new()
             .route("/2018-06-01/runtime/invocation/next", get(next))
-            .route("/2018-06-01/runtime/invocation/{id}/response", post(respond));
+            .route("/2018-06-01/runtime/invocation/{id}/response", post(respond))
+            .layer(DefaultBodyLimit::max(MAX_ANSWER_BYTES));
         let runtime = listen::plain(runtime).await;
 
         let started = Instant::now();
