@@ -1,0 +1,162 @@
+//! The secrets here are made up, and put together at run time so that no scanner takes them for real.
+
+use super::*;
+
+const RANDOM: &str = "q7Zk2LmX9vB4nR8tYw3HcJ6pD1sF5gA0eUoIxKbN";
+const LINE: &str = "Zk2LmX9vB4nR8tYw3HcJ6pD1sF5gA0eU+oIxKbNq7/k2LmX9vB4nR8tYw3HcJ6pD";
+
+/// `§` marks where the secret stands.
+fn assert_masks(template: &str, secret: &str) {
+    let shown = masked(&template.replace('§', secret)).into_owned();
+    assert_eq!(shown, template.replace('§', MASK), "{secret}");
+    assert_eq!(masked(&shown), shown, "masking twice changes nothing more");
+}
+
+#[test]
+fn a_token_is_masked_wherever_it_stands() {
+    let prefixes = [
+        "ghp_",
+        "github_pat_11A_",
+        "glpat-",
+        "AIza",
+        "ya29.",
+        "xoxb-12-",
+        "sk_live_",
+        "sk-",
+        "eyJhbGciOi.eyJ.",
+    ];
+    let tokens = prefixes.map(|prefix| format!("{prefix}{RANDOM}"));
+    for token in tokens.into_iter().chain([format!("AKIA{}", "Q7ZK2LMX9VB4NR8T")]) {
+        for place in
+            ["§", "鍵は§です。", "Use §.", "X=§\n", "{\"a\":\"b\\n§\"}", "https://§@host/x", "a%3D§&b", "|§|"]
+        {
+            assert_masks(place, &token);
+        }
+    }
+}
+
+#[test]
+fn a_value_is_masked_by_its_place() {
+    for (template, secret) in [
+        ("postgres://app:§@db:5432/main", "hunter"),
+        ("接続先はredis://:§@cacheです", "p@ss/w0rd#1"),
+        ("https://user:§@host.example/a@b", "12345"),
+        ("https://host/login?user=a&password=§&next=1", "letmein"),
+        ("https://acme.backlog.com/api/v2/space?apiKey=§", RANDOM),
+        ("https://hooks.slack.com/services/§", "T0A1B2C3/B4D5E6F7/q7Zk2LmX9vB4nR8t"),
+        ("AWS_SECRET_ACCESS_KEY=§\nREGION=x", RANDOM),
+        ("aws_session_token = §", LINE),
+        ("| Secret access key | § |", RANDOM),
+        ("Name=a;AccountKey=§;Suffix=b", LINE),
+        ("Authorization: Bearer §", RANDOM),
+        ("DB_PASSWORD=§", "sunshine"),
+        ("spring.datasource.password=§", "tiger"),
+        ("{\"password\": \"§\", \"a\": 1}", "a;b,c&d"),
+        ("<password>§</password>", "Xy7#kP2m"),
+        ("パスワード：§（検証用）", "Xy7#kP2m"),
+    ] {
+        assert_masks(template, secret);
+    }
+    assert_eq!(masked(&format!("AKIA{},{RANDOM}", "Q7ZK2LMX9VB4NR8T")), format!("{MASK},{MASK}"));
+}
+
+#[test]
+fn a_private_key_is_masked_however_it_is_quoted_or_cut() {
+    let [begin, end] = ["BEGIN", "END"].map(|word| format!("-----{word} RSA PRIVATE KEY-----"));
+    for line_break in ["\n", "\r\n", "\\n", " ", "\n> ", "<br>", "\n2026-04-01 10:00:00 INFO "] {
+        let body = [LINE, LINE, LINE].join(line_break);
+        for text in [
+            format!("前{begin}{line_break}{body}{line_break}Qz9={line_break}{end}後"),
+            format!("前{begin}{line_break}{body}\n後"),
+            format!("前\n{body}{line_break}Qz9={line_break}{end}後"),
+            format!("前\nMIIEpAIBAAKCAQEA{body}\n後"),
+        ] {
+            let shown = masked(&text);
+            assert!(!shown.contains("k2Lm") && !shown.contains("Qz9"), "{shown}");
+            assert!(
+                shown.starts_with('前') && shown.ends_with('後') && shown.matches(MASK).count() == 1,
+                "{shown}"
+            );
+        }
+    }
+    assert_masks(&format!("{begin}\n§\n{end}\n{RANDOM}"), &format!("{LINE}\nQz9="));
+}
+
+#[test]
+fn requirements_and_placeholders_stay() {
+    let certificate = format!("-----BEGIN CERTIFICATE-----\n{LINE}\n-----END CERTIFICATE-----");
+    for text in [
+        "パスワードは8文字以上",
+        "パスワード：8文字以上64文字以下",
+        "パスワード: Argon2id でハッシュ化する",
+        "パスワード|newPassword1|VARCHAR2(64)",
+        "password: varchar(255), token: string",
+        "password: 12-characters minimum",
+        "password: ^(?=.*[a-z])(?=.*[0-9]).{8,}$",
+        "'password' => 'required|min:8'",
+        "{\"password\": \"8 characters or more\", \"token\": \"string\"}",
+        "PASSWORD_MIN_LENGTH=12 REQUIRE_PASSWORD=true DB_PASSWORD= API_KEY=YOUR_API_KEY",
+        "DB_PASSWORD=${DB_PASSWORD} PASSWORD=$PASS PASSWORD=<password> PASSWORD=********",
+        "postgres://user:password@host mysql://u:${PW}@h redis://:<pw>@h ftp://u:%s@h https://u:xxx@h",
+        "http://localhost:8080/users/@me http://host:3000?mail=a@b.jp git@github.com:a/b.git",
+        "ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx ghp_your_personal_access_token_here AKIAXXXXXXXXXXXXXXXX",
+        "Authorization: Bearer YOUR_ACCESS_TOKEN_HERE",
+        "token = getAccessTokenFromHeader; secret: arn:aws:secretsmanager:ap-northeast-1:123456789012:secret",
+        "connect(password=form.password)",
+        "commit 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39 task-0123456789abcdef0123456789abcdef",
+        "-----BEGIN PRIVATE KEY----- で始まり -----END PRIVATE KEY----- で終わるファイルは拒否する",
+        "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
+        &certificate,
+        "葛\u{E0100}飾区の辻\u{FE00}さん 👨\u{200D}👩\u{200D}👧 ❤\u{FE0F}\u{200D}🔥 1\u{FE0F}\u{20E3}",
+    ] {
+        assert_eq!(masked(text), text);
+    }
+}
+
+#[test]
+fn invisible_characters_are_dropped_and_hide_no_secret() {
+    for (text, shown) in [
+        ("承認\u{E0041}\u{E0042}\u{E007F}する", "承認する"),
+        ("a\u{202E}b\u{202C}\u{2066}c\u{2069}\u{200B}\u{FEFF}", "abc"),
+        ("葛\u{E0100}\u{E0101}\u{200B}\u{E0102}飾 a\u{FE01}\u{200D}\u{200C}", "葛\u{E0100}飾 a"),
+        (&format!("\u{200B}gh\u{200B}p_{RANDOM}\u{200B}!"), &format!("{MASK}!")),
+    ] {
+        assert_eq!(masked(text), shown);
+    }
+}
+
+#[test]
+fn a_range_of_the_shown_text_leads_back_to_the_stored_one() {
+    let stored = format!("a\u{200B}b ghp_{RANDOM} c");
+    let text = Masked::with_parts(&stored, hidden_parts(&stored));
+    let stored_for = |shown: &str| {
+        let start = text.shown.find(shown).unwrap();
+        text.stored_range(start..start + shown.len()).map(|range| stored[range].to_owned())
+    };
+    assert_eq!(stored_for("a").unwrap(), "a");
+    assert_eq!(stored_for("b ").unwrap(), "b ");
+    assert_eq!(stored_for("ab").unwrap(), "a\u{200B}b");
+    assert_eq!(stored_for(MASK).unwrap(), format!("ghp_{RANDOM}"));
+    assert_eq!(stored_for(" c").unwrap(), " c");
+    assert_eq!((stored_for(" ["), stored_for("secret] c")), (None, None));
+}
+
+#[test]
+fn a_text_made_to_be_slow_is_not() {
+    for piece in [
+        "token=",
+        "://a:",
+        "sk-",
+        "AKIA",
+        " \t",
+        "_:",
+        "password: ",
+        "*|",
+        "BEGIN PRIVATE KEY a1b2c3d4e5f6 ",
+        "\u{200B}a",
+    ] {
+        let (text, started) = (piece.repeat(300_000 / piece.len()), std::time::Instant::now());
+        masked(&text);
+        assert!(started.elapsed().as_secs() < 10, "{piece}");
+    }
+}
