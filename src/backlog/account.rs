@@ -3,9 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use tokio::time::Instant;
-
-use super::Session;
 use super::cache::Cache;
 use super::json::{Detail, NEVER_SHOWN};
 use super::languages::Languages;
@@ -78,12 +75,6 @@ impl Account {
     }
 }
 
-impl Session {
-    pub fn space_name(&self) -> Option<&str> {
-        self.account().space.name.as_deref()
-    }
-}
-
 /// What one request may do. Nothing reaches Backlog without one.
 #[derive(Clone)]
 pub struct Caller {
@@ -106,7 +97,7 @@ impl Caller {
     }
 
     /// The same caller, for whom these fields of an answer are kept even if the compact format never shows them.
-    pub fn keeping(&self, fields: &[String]) -> Self {
+    pub fn with_raw_fields(&self, fields: &[String]) -> Self {
         if !fields.iter().any(|field| NEVER_SHOWN.contains(&field.as_str())) {
             return self.clone();
         }
@@ -137,10 +128,5 @@ impl Caller {
 
     pub fn write_permit(&self) -> Option<WritePermit> {
         (self.access >= Access::Write).then_some(WritePermit(()))
-    }
-
-    /// Starts a call whose requests end by `deadline`.
-    pub fn session(&self, deadline: Instant) -> Session {
-        Session::new(self.clone(), deadline)
     }
 }

@@ -140,6 +140,6 @@ impl Session {
             NameList::Priorities => self.space(SpaceRoute::Priorities),
             NameList::Resolutions => self.space(SpaceRoute::Resolutions),
         };
-        source.remembered().await
+        source.cached_or_fetch().await
     }
 }

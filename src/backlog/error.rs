@@ -42,7 +42,8 @@ pub enum Error {
     Redirected(StatusCode),
     NotJson(StatusCode),
     BadJson,
-    TooDeep,
+    /// Nested over this many levels.
+    TooDeep(usize),
     /// Over this many bytes.
     TooLarge(usize),
     AllowanceSpent,
@@ -132,7 +133,7 @@ impl Error {
             Self::Refused { .. } => !self.is_transient(),
             Self::NotJson(status) => status.is_client_error(),
             Self::Unavailable { .. } => false,
-            Self::Broken | Self::TimedOut | Self::BadJson | Self::TooDeep | Self::TooLarge(_) => false,
+            Self::Broken | Self::TimedOut | Self::BadJson | Self::TooDeep(_) | Self::TooLarge(_) => false,
             _ => true,
         }
     }
@@ -148,7 +149,7 @@ impl Error {
             Self::Key(_) => Outcome::KeyUnreadable,
             Self::Unreachable { .. } | Self::NoSpace | Self::Broken => Outcome::BacklogUnreachable,
             Self::TimedOut => Outcome::Timeout,
-            Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooDeep | Self::TooLarge(_) => {
+            Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooDeep(_) | Self::TooLarge(_) => {
                 Outcome::BadAnswer
             }
             Self::AllowanceSpent | Self::TooManyFolders => Outcome::RequestLimit,
@@ -182,7 +183,7 @@ impl Error {
                 format!("The answer was not Backlog's JSON but HTML or other text (HTTP {})", status.as_u16())
             }
             Self::BadJson => "Backlog's JSON was cut short or had an unexpected shape".into(),
-            Self::TooDeep => format!("Backlog's JSON is nested more than {} levels deep", super::json::MAX_DEPTH),
+            Self::TooDeep(limit) => format!("Backlog's JSON is nested more than {limit} levels deep"),
             Self::TooLarge(limit) => format!("Backlog's answer is over the limit of {} and was not read", size(*limit)),
             Self::TooManyFolders => "There are too many shared folders to find a file by its id alone".into(),
             Self::AllowanceSpent => "This call has used all the Backlog requests that it may make".into(),
@@ -212,7 +213,7 @@ impl Error {
             Self::TooManyFolders => {
                 "Give get_file its projectKey and path, or the issueKey or wikiId that links to it."
             }
-            Self::TooDeep => "A person can open it in Backlog.",
+            Self::TooDeep(_) => "A person can open it in Backlog.",
             Self::TooLarge(_) => {
                 "A list takes a lower count, and get_wiki_pages a keyword. A ranked search always reads full pages, so in its place use get_issues with sort and a low count, or get_documents with a low count."
             }

@@ -52,7 +52,7 @@ impl Session {
                 members.extend(
                     project
                         .at(ProjectRoute::Users)
-                        .remembered()
+                        .cached_or_fetch()
                         .await?
                         .iter()
                         .filter_map(|user| user["id"].as_u64()),

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{Error, Result};
 
 /// Each level of a document tree or of a nested list takes two to four of these. The bound protects the stack.
-pub(super) const MAX_DEPTH: usize = 400;
+const MAX_DEPTH: usize = 400;
 /// Fields that the compact format never shows. `json` is a document's editor tree, which takes
 /// seventeen times its size once parsed.
 pub(super) const NEVER_SHOWN: [&str; 4] = ["json", "stars", "notifications", "nulabAccount"];
@@ -41,7 +41,7 @@ pub(super) fn parse(body: &[u8], detail: Detail) -> Result<Value> {
     match parsed.and_then(|value| reader.end().map(|()| value)) {
         Ok(value) => Ok(value),
         // Skipping has no limit on depth, so JSON that can be skipped was only too deep.
-        Err(_) if serde_json::from_slice::<IgnoredAny>(body).is_ok() => Err(Error::TooDeep),
+        Err(_) if serde_json::from_slice::<IgnoredAny>(body).is_ok() => Err(Error::TooDeep(MAX_DEPTH)),
         Err(_) => Err(Error::BadJson),
     }
 }

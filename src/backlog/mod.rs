@@ -6,6 +6,7 @@
 
 mod account;
 mod activity;
+mod allowance;
 mod cache;
 mod confine;
 mod error;
@@ -25,10 +26,9 @@ mod rate;
 mod resource;
 mod routes;
 mod session;
+mod sync;
 mod transport;
 mod upload;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use account::{Account, Caller, Space, WritePermit};
 pub use activity::{ChangeNames, NameList, Subject, activity_type};
@@ -47,9 +47,5 @@ pub use rate::Class;
 pub use resource::{Handle, Listing, Resource};
 pub use routes::*;
 pub use session::{Session, Usage};
-pub use upload::Upload;
-
-/// A panic in one call must not fail the next, and no guarded value is ever half-written.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use sync::lock;
+pub use transport::Upload;

@@ -57,12 +57,12 @@ impl Session {
     /// The allowed projects as Backlog lists them now.
     pub async fn project_rows(&self, params: &Params) -> Result<Vec<Value>> {
         let projects = self.root("projects");
-        if params.is_empty() { projects.refreshed().await } else { projects.list(params).await }
+        if params.is_empty() { projects.fetch_and_cache().await } else { projects.list(params).await }
     }
 
     /// The allowed projects that the key's user has joined.
     pub async fn projects(&self) -> Result<Vec<Project>> {
-        Ok(self.allowed_among(&self.root("projects").remembered().await?))
+        Ok(self.allowed_among(&self.root("projects").cached_or_fetch().await?))
     }
 
     pub async fn project_keys(&self) -> Result<Vec<ProjectKey>> {
@@ -76,14 +76,14 @@ impl Session {
         if matches!(which, IdOrKey::Key(key) if !self.fence().allows(key)) {
             return Err(Error::NotFound(Thing::Project));
         }
-        let remembered = self.allowed_among(&self.root("projects").recall().unwrap_or_default());
+        let cached = self.allowed_among(&self.root("projects").cached().unwrap_or_default());
         let seen = lock(&self.call.seen_projects).clone();
         let seen = seen.into_iter().map(|(id, key)| Project::known_by_name(self, id, key));
-        if let Some(project) = remembered.into_iter().chain(seen).find(|project| project.is(which)) {
+        if let Some(project) = cached.into_iter().chain(seen).find(|project| project.is(which)) {
             return Ok(project);
         }
-        // The project may be newer than the remembered list.
-        let listed = self.allowed_among(&self.root("projects").refreshed().await?);
+        // The project may be newer than the cached list.
+        let listed = self.allowed_among(&self.root("projects").fetch_and_cache().await?);
         match listed.into_iter().find(|project| project.is(which)) {
             Some(project) => Ok(project),
             None => self.unlisted_project(which).await,

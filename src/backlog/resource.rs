@@ -129,15 +129,15 @@ impl Resource {
     }
 
     /// A list that rarely changes, as read within the last minute.
-    pub async fn remembered(&self) -> Result<Vec<Value>> {
-        match self.recall() {
+    pub async fn cached_or_fetch(&self) -> Result<Vec<Value>> {
+        match self.cached() {
             Some(rows) => Ok(rows),
-            None => self.refreshed().await,
+            None => self.fetch_and_cache().await,
         }
     }
 
-    /// A list that rarely changes, read now and remembered.
-    pub async fn refreshed(&self) -> Result<Vec<Value>> {
+    /// A list that rarely changes, read now and cached.
+    pub async fn fetch_and_cache(&self) -> Result<Vec<Value>> {
         let account = self.session.account();
         let body = self.get_bytes(Params::NONE).await?;
         let rows = parse_list(&body, account.detail)?;
@@ -145,8 +145,8 @@ impl Resource {
         Ok(self.confined(rows).rows)
     }
 
-    /// The list, if it is still remembered.
-    pub fn recall(&self) -> Option<Vec<Value>> {
+    /// The list, if it is still in the cache.
+    pub fn cached(&self) -> Option<Vec<Value>> {
         let account = self.session.account();
         Some(self.confined(parse_list(&account.cache.get(&self.path)?, account.detail).ok()?).rows)
     }

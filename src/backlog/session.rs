@@ -1,11 +1,11 @@
 //! One call's requests: their deadline, their allowance, and what the log says of them.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
+use super::allowance::Allowance;
 use super::json::Detail;
 use super::{Account, Caller, Class, Error, ProjectId, ProjectKey, lock};
 use crate::config::{Fence, SpaceUrl};
@@ -34,17 +34,22 @@ pub(super) struct Call {
 pub struct Session {
     pub(super) call: Arc<Call>,
     pub(super) deadline: Instant,
-    /// How many more requests may be made, where that is limited.
-    allowance: Option<Arc<AtomicUsize>>,
-    /// How many of those are left for others.
-    spared: usize,
+    allowance: Allowance,
+}
+
+impl Caller {
+    /// Starts a call whose requests end by `deadline`.
+    pub fn session(&self, deadline: Instant) -> Session {
+        let slots = Semaphore::new(self.account().concurrency);
+        let call =
+            Call { caller: self.clone(), slots, usage: Mutex::default(), seen_projects: Mutex::default() };
+        Session { call: Arc::new(call), deadline, allowance: Allowance::Unlimited }
+    }
 }
 
 impl Session {
-    pub(super) fn new(caller: Caller, deadline: Instant) -> Self {
-        let slots = Semaphore::new(caller.account().concurrency);
-        let call = Call { caller, slots, usage: Mutex::default(), seen_projects: Mutex::default() };
-        Self { call: Arc::new(call), deadline, allowance: None, spared: 0 }
+    pub fn space_name(&self) -> Option<&str> {
+        self.call.caller.space_name()
     }
 
     pub fn space_url(&self) -> &SpaceUrl {
@@ -87,14 +92,14 @@ impl Session {
         self.account().rates.is_scarce(class)
     }
 
-    /// The same call, allowed this many more requests, retries included.
+    /// The same call, allowed at most this many of its remaining requests, retries included.
     pub fn limited_to(&self, requests: usize) -> Self {
-        Self { allowance: Some(Arc::new(AtomicUsize::new(requests))), ..self.clone() }
+        Self { allowance: self.allowance.limited_to(requests), ..self.clone() }
     }
 
     /// The same call, for a request that only makes up for one that was already counted.
     pub(super) fn uncounted(&self) -> Self {
-        Self { allowance: None, ..self.clone() }
+        Self { allowance: Allowance::Unlimited, ..self.clone() }
     }
 
     /// The same call and allowance with this share of the time left, so that a stall leaves time for later steps.
@@ -104,21 +109,22 @@ impl Session {
     }
 
     pub fn requests_left(&self) -> usize {
-        self.allowance.as_ref().map_or(usize::MAX, |left| left.load(Relaxed).saturating_sub(self.spared))
+        self.allowance.left()
     }
 
     /// The same call and allowance, stopping this many requests short of its end.
-    pub fn sparing(&self, requests: usize) -> Self {
-        Self { spared: requests, ..self.clone() }
+    pub fn reserving(&self, requests: usize) -> Self {
+        Self { allowance: self.allowance.reserving(requests), ..self.clone() }
     }
 
     /// Takes one request from the allowance.
     pub(super) fn spend_request(&self) -> Result<(), Error> {
-        if let Some(left) = &self.allowance {
-            let spend = |left: usize| (left > self.spared).then(|| left - 1);
-            left.fetch_update(Relaxed, Relaxed, spend).map_err(|_| Error::AllowanceSpent)?;
+        // The lock also makes the call's allowances spend in turn.
+        let mut usage = lock(&self.call.usage);
+        if !self.allowance.spend() {
+            return Err(Error::AllowanceSpent);
         }
-        lock(&self.call.usage).requests += 1;
+        usage.requests += 1;
         Ok(())
     }
 

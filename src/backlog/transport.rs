@@ -6,14 +6,15 @@ use std::time::Duration;
 use backon::{ExponentialBuilder, Retryable};
 use bytes::Bytes;
 use http::header::CONTENT_TYPE;
-use http::{HeaderValue, Method, StatusCode};
+use http::{HeaderMap, HeaderValue, Method, StatusCode};
 use http_body_util::LengthLimitError;
+use reqwest::multipart::{Form, Part};
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
 use super::json::parse;
 use super::rate::retry_after;
-use super::{Class, Error, ErrorCode, Params, Result, Session, Upload, lock, text};
+use super::{Class, Error, ErrorCode, Params, Result, Session, lock, text};
 use crate::config::KeyPlacement;
 use crate::net;
 use crate::secrets::{ApiKey, SecretError};
@@ -43,6 +44,21 @@ impl<'a> Request<'a> {
 
     pub fn new(method: Method, path: &'a [String], params: &'a Params) -> Self {
         Self { method, path, params, file: None, max_body: Self::MAX_BODY }
+    }
+}
+
+/// A file to send.
+pub struct Upload {
+    pub name: String,
+    pub bytes: Bytes,
+}
+
+impl Upload {
+    fn to_form(&self) -> Form {
+        let headers =
+            HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/octet-stream"))]);
+        Form::new()
+            .part("file", Part::bytes(self.bytes.to_vec()).file_name(self.name.clone()).headers(headers))
     }
 }
 

@@ -1,26 +1,9 @@
 //! Sending a file, which a later write attaches to something.
 
-use bytes::Bytes;
-use http::header::CONTENT_TYPE;
-use http::{HeaderMap, HeaderValue, Method};
-use reqwest::multipart::{Form, Part};
+use http::Method;
 
-use super::transport::Request;
+use super::transport::{Request, Upload};
 use super::{Error, Id, Params, Result, Session, WritePermit};
-
-pub struct Upload {
-    pub name: String,
-    pub bytes: Bytes,
-}
-
-impl Upload {
-    pub(super) fn to_form(&self) -> Form {
-        let headers =
-            HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("application/octet-stream"))]);
-        Form::new()
-            .part("file", Part::bytes(self.bytes.to_vec()).file_name(self.name.clone()).headers(headers))
-    }
-}
 
 impl Session {
     /// The id to pass as `attachmentId[]`. Until then the file belongs to no project, and it lapses in an hour.

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::SecretSource;
-
 /// A setting that stops start-up. It never repeats the value, which may be a misplaced secret.
 #[derive(Debug, thiserror::Error)]
 #[error("{name} {problem}. Example: {name}={example}")]
@@ -101,20 +99,6 @@ impl Env {
 
     pub(super) fn words(&self, name: &str) -> Vec<String> {
         items(&self.get(name).unwrap_or_default()).map(str::to_ascii_lowercase).collect()
-    }
-
-    /// The value of `name`, or the stored secret that `<name>_SECRET_ID` names.
-    pub(super) fn secret(&self, name: &str) -> Result<Option<SecretSource>, BadSetting> {
-        let stored = format!("{name}_SECRET_ID");
-        match (self.get(name), self.get(&stored)) {
-            (Some(_), Some(_)) => Err(BadSetting::new(
-                &stored,
-                format!("and {name} are both set; keep one"),
-                "backlog-mcp/secret-name",
-            )),
-            (Some(value), None) => Ok(Some(SecretSource::Plain(value.into()))),
-            (None, id) => Ok(id.map(SecretSource::Stored)),
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod env;
 mod listener;
 mod projects;
+mod secret_source;
 mod space_url;
 mod spaces;
 mod warning;
@@ -11,14 +12,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use secrecy::SecretString;
 use url::Url;
 
 pub use env::{BadSetting, Env, items};
 pub use listener::{Listener, Site, host_name};
 pub use projects::{Fence, ProjectKey};
+pub use secret_source::SecretSource;
 pub use space_url::SpaceUrl;
-pub use spaces::{NAMED_SPACE, SpaceSettings};
+pub use spaces::{KeyPlacement, NAMED_SPACE, SpaceSettings};
 pub use warning::Warning;
 
 /// Below 500 there is no room for both a result and its note.
@@ -48,25 +49,6 @@ impl fmt::Display for Access {
 pub enum Format {
     Compact,
     Full,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum KeyPlacement {
-    Header,
-    Query,
-}
-
-#[derive(Clone, Debug)]
-pub enum SecretSource {
-    Plain(SecretString),
-    /// The name or ARN of a secret in Secrets Manager.
-    Stored(String),
-}
-
-impl SecretSource {
-    pub fn of_token(env: &Env) -> Result<Option<Self>, BadSetting> {
-        env.secret("MCP_AUTH_TOKEN")
-    }
 }
 
 #[derive(Debug)]

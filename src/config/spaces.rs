@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{BadSetting, Env, Fence, KeyPlacement, SecretSource, SpaceUrl};
+use super::{BadSetting, Env, Fence, SecretSource, SpaceUrl};
 
 /// How the variables of a named space start.
 pub const NAMED_SPACE: &str = "BACKLOG_ORG_";
@@ -11,6 +11,12 @@ const ENDINGS: [&str; 5] = ["_DOMAIN", "_API_KEY", "_API_KEY_SECRET_ID", "_API_K
 const DEFAULT_SPACE: &str = "BACKLOG_DEFAULT_ORG";
 const FENCE: &str = "BACKLOG_PROJECTS";
 const ALL_PROJECTS: &str = "*";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyPlacement {
+    Header,
+    Query,
+}
 
 #[derive(Debug)]
 pub struct SpaceSettings {
@@ -81,7 +87,7 @@ fn space(env: &Env, name: Option<&str>) -> Result<SpaceSettings, BadSetting> {
     let [domain, key, stored_key, key_in, projects] = ENDINGS.map(|ending| variable(name, ending));
     let url = env.parse(&domain, EXAMPLE_DOMAIN, str::parse)?;
     let url = url.ok_or_else(|| BadSetting::new(&domain, "is not set", EXAMPLE_DOMAIN))?;
-    let api_key = env.secret(&key)?.ok_or_else(|| {
+    let api_key = SecretSource::read(env, &key)?.ok_or_else(|| {
         let problem = format!("is not set, and neither is {stored_key}");
         BadSetting::new(&key, problem, "<the key from Backlog's Personal Settings, API>")
     })?;

@@ -100,8 +100,7 @@ pub async fn issue_in_context(
     if session.returns_raw_json() {
         return IssueContext::alone(issue);
     }
-    let mut stages =
-        Stages { session: session.limited_to(MAX_REQUESTS.min(session.requests_left())), is_frugal: false };
+    let mut stages = Stages { session: session.limited_to(MAX_REQUESTS), is_frugal: false };
     let mut own = Thread::new(issue.clone(), max_tokens);
     let cited_by_focus = focus_citations(session, &issue, focus);
     own.cite(cited_by_focus.clone());

@@ -13,5 +13,6 @@ pub use context::{
 pub use keys::{Mention, mentions};
 pub use links::urls;
 pub use which::{
-    KeywordMatches, MatchedIssue, PullRequestMatches, Shown, issues_for_keyword, issues_for_pull_request,
+    KeywordMatches, MatchedIssue, PullRequestMatches, REQUESTS_FOR_A_PULL_REQUEST, Shown, issues_for_keyword,
+    issues_for_pull_request,
 };

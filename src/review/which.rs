@@ -8,4 +8,6 @@ mod pull_request;
 
 pub use keyword::{KeywordMatches, issues_for_keyword};
 use note::MatchNote;
-pub use pull_request::{MatchedIssue, PullRequestMatches, Shown, issues_for_pull_request};
+pub use pull_request::{
+    MatchedIssue, PullRequestMatches, REQUESTS_FOR_A_PULL_REQUEST, Shown, issues_for_pull_request,
+};

@@ -20,7 +20,7 @@ pub struct IssueQuery<'a> {
 pub struct RankedIssues {
     /// The best first.
     pub hits: Vec<Hit<Issue>>,
-    /// On the first hit.
+    /// How sure we are that `hits[0]` is the right issue.
     pub verdict: Verdict,
     pub notes: Vec<SearchNote>,
 }

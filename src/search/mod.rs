@@ -1,87 +1,17 @@
 //! Which Backlog requests to spend on a query. Backlog has no relevance order, so it only supplies candidates.
 
 mod comments;
+mod filter;
+mod found_pages;
 mod issues;
 mod pages;
 mod plan;
+mod results;
 mod wiki;
 
 pub use comments::{CommentQuery, FoundComments, find_comments};
+pub use filter::Filter;
 pub use issues::{IssueQuery, RankedIssues, ranked_issues};
 pub use pages::ranked_pages;
 pub use plan::Goal;
-
-use crate::backlog::{Issue, IssueKey, Params, ProjectKey};
-
-/// Something that a search found, with its passage that matches best.
-pub struct Hit<T> {
-    pub found: T,
-    pub excerpt: String,
-}
-
-/// Hits, the best first, and what the reader should know about the search.
-pub struct Ranked<T> {
-    pub hits: Vec<Hit<T>>,
-    pub notes: Vec<SearchNote>,
-}
-
-/// A `cause` is that of a Backlog error, which holds none of Backlog's text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SearchNote {
-    #[error("Few Backlog searches remain this minute, so the search was not widened.")]
-    FewSearchesLeft,
-    #[error("Few Backlog requests remain this minute, so the search was not widened.")]
-    FewReadsLeft,
-    #[error("The search was cut short, so a better match may exist: {cause}.")]
-    CutShort { cause: String },
-    #[error(
-        "Backlog matched a word in some issues, but not as a word of their summary or description. Set sort to list its matches."
-    )]
-    OnlyBacklogMatched,
-    #[error("Backlog found a word in the comments of {}, which the excerpt does not show.", .0.iter().map(IssueKey::to_string).collect::<Vec<_>>().join(", "))]
-    MatchedInComments(Vec<IssueKey>),
-    #[error(
-        "These are the best matches; a ranked result has no next page. For others, add words or filters, or set sort."
-    )]
-    MoreIssuesMatch,
-    #[error("Not all documents could be searched: {cause}.")]
-    DocumentsFailed { cause: String },
-    #[error("Not all wiki pages could be searched: {cause}.")]
-    WikiFailed { cause: String },
-    #[error("Only the wikis of the first {0} projects were searched; projectKey chooses others.")]
-    TooManyWikis(usize),
-    #[error("The wikis were not searched for every word; with one projectKey they are.")]
-    WordsLeftOutOfWikis,
-    #[error("A word is in over {limit} pages of {project}'s wiki; the later ones were not ranked.")]
-    WordTooCommon { limit: usize, project: ProjectKey },
-    #[error("{0} more wiki pages were ranked by name alone.")]
-    RankedByNameAlone(usize),
-    #[error("No document or wiki page matches.")]
-    NoPageMatches,
-    #[error("These are the best matches.")]
-    MorePagesMatch,
-    #[error("get_document reads a row with a title, get_wiki one with a name.")]
-    HowToReadPages,
-}
-
-/// Everything but the words that an issue must match.
-#[derive(Default)]
-pub struct Filter {
-    pub params: Params,
-    /// List custom fields, each with the items of which an issue must have one.
-    pub list_fields: Vec<(u64, Vec<u64>)>,
-}
-
-impl Filter {
-    pub fn is_empty(&self) -> bool {
-        self.params.is_empty() && self.list_fields.is_empty()
-    }
-
-    /// Backlog is reported to ignore a list filter that it does not understand, so those are checked again.
-    pub fn admits(&self, issue: &Issue) -> bool {
-        self.list_fields.iter().all(|(id, wanted)| {
-            let field = issue.custom_fields().find(|field| field.id() == Some(*id));
-            field.is_some_and(|field| field.item_ids().any(|item| wanted.contains(&item)))
-        })
-    }
-}
+pub use results::{Hit, Ranked, SearchNote};

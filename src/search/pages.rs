@@ -1,8 +1,9 @@
 //! One ranked search over documents and wiki pages.
 
+use super::found_pages::{Found, candidate};
 use super::{Hit, Ranked, SearchNote, wiki};
 use crate::backlog::{Class, Error, Page, PageId, Params, Project, Result, Session};
-use crate::text::{Candidate, Language, LanguageMix, Pool, Probe, Query};
+use crate::text::{Language, LanguageMix, Pool, Probe, Query};
 
 /// For the words as written, and again for their translations.
 const MAX_PROBES: usize = 3;
@@ -113,33 +114,6 @@ fn translations(query: &Query, found: [&Found; 2], languages: Option<LanguageMix
         .filter(|probe| probe.is_translation() && (found_nothing || is_used(probe.language)))
         .take(MAX_PROBES)
         .collect()
-}
-
-/// The pages that were found before any failure.
-#[derive(Default)]
-pub(super) struct Found {
-    pub pages: Vec<Page>,
-    pub failure: Option<Error>,
-}
-
-impl Found {
-    pub fn add_new(&mut self, pages: impl IntoIterator<Item = Page>) {
-        for page in pages {
-            if !self.pages.iter().any(|known| known.id() == page.id()) {
-                self.pages.push(page);
-            }
-        }
-    }
-}
-
-pub(super) fn candidate(page: &Page) -> Candidate<'_> {
-    Candidate {
-        title: page.title(),
-        body: page.text().unwrap_or_default(),
-        updated: page.updated(),
-        project: page.project_id().map_or(0, |id| id.0.get()),
-        is_closed: false,
-    }
 }
 
 async fn search_documents(session: &Session, projects: &[Project], probes: &[Probe], found: &mut Found) {

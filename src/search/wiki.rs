@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 
 use super::SearchNote;
-use super::pages::{Found, candidate};
+use super::found_pages::{Found, candidate};
 use crate::backlog::{Class, PageId, Project, Session};
 use crate::text::{Pool, Probe, Query};
 

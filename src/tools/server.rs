@@ -95,7 +95,7 @@ impl Server {
         let space = scope.callers.choose(tool, &mut arguments)?;
         self.catalogue.offers(tool, space.caller)?;
         let fields = Fields::take(tool, &mut arguments)?;
-        let caller = space.caller.keeping(fields.as_ref().map_or(&[], |fields| &fields.0));
+        let caller = space.caller.with_raw_fields(fields.as_ref().map_or(&[], |fields| &fields.0));
         Ok(Prepared { space, session: caller.session(scope.deadline - WRAP_UP), arguments, fields })
     }
 

@@ -1,48 +1,18 @@
 //! A project's shared files. Backlog describes a file only in its folder's listing, never by its id.
 
 use std::collections::VecDeque;
-use std::fmt;
 
 use serde_json::Value;
 
-use super::{AllowedFile, FileOwner, Source};
-use crate::backlog::{Error, File, Id, Listing, Params, Project, ProjectId, Resource, Result, Thing, text};
+use super::allowed::{AllowedFile, FileOwner, Source};
+use super::folder_path::FolderPath;
+use crate::backlog::{Error, File, Id, Listing, Params, Project, ProjectId, Result, Thing, text};
 use crate::text::caseless;
 
 /// Backlog's English reference allows no more.
 const PAGE_ROWS: usize = 100;
 /// Listings that may be read to find one file.
 const MAX_PAGES: usize = 30;
-
-/// The names from a project's top folder down. None of them can lead out of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct FolderPath(Vec<String>);
-
-impl FolderPath {
-    /// `None` if a name is `..` or holds a control character, which a URL would drop.
-    pub fn parse(path: &str) -> Option<Self> {
-        let names: Vec<_> =
-            path.split(['/', '\\']).filter(|name| !["", "."].contains(&name.trim())).collect();
-        let is_safe = |name: &&str| name.trim() != ".." && !name.contains(char::is_control);
-        names.iter().all(is_safe).then(|| Self(names.into_iter().map(str::to_owned).collect()))
-    }
-
-    pub fn names(&self) -> &[String] {
-        &self.0
-    }
-
-    fn child(&self, name: &str) -> Option<Self> {
-        Self::parse(&format!("{self}{name}")).filter(|child| child != self)
-    }
-}
-
-/// As Backlog writes a file's `dir`: `/設計/画面/`.
-impl fmt::Display for FolderPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("/")?;
-        self.0.iter().try_for_each(|name| write!(f, "{name}/"))
-    }
-}
 
 /// What a path among the shared files leads to.
 pub enum SharedEntry {
@@ -51,10 +21,6 @@ pub enum SharedEntry {
 }
 
 impl Project {
-    pub(super) fn shared_files(&self) -> Resource {
-        self.session.root("projects").below(self.id()).below("files")
-    }
-
     /// One page of a folder's files and folders.
     pub async fn shared_folder(&self, folder: &FolderPath, params: &Params) -> Result<Listing> {
         let mut resource = self.shared_files().below("metadata");

@@ -92,7 +92,7 @@ impl Files {
                 }
                 // Backlog has no look-up by id, so folders are searched with the requests that downloads do not need.
                 Link::SharedFile(id) if !listed.contains(id) => {
-                    session.sparing(MAX_READ).shared_file(*id).await.map(Some)
+                    session.reserving(MAX_READ).shared_file(*id).await.map(Some)
                 }
                 _ => continue,
             };

@@ -7,11 +7,11 @@ use crate::text::{Script, script};
 pub enum Cue {
     /// `closes WEB-1`, `課題: WEB-1`
     Own,
-    /// Nothing, and the key starts its line.
+    /// No nearby word says what the key is for, and it starts its line.
     Listed,
     /// `WEB-1 は別PRで対応します`
     OtherWork,
-    /// Nothing.
+    /// No nearby word says what the key is for.
     Unmarked,
     /// `see WEB-1`, which people write of their own issue and of others alike.
     Related,

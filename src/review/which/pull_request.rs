@@ -15,7 +15,8 @@ use crate::review::{Focus, Gap, IssueContext, issue_in_context};
 use crate::search::{Filter, Goal, IssueQuery, RankedIssues, ranked_issues};
 use crate::text::{EXCERPT_CHARS, PullRequest, Query, Verdict, markdown, passage};
 
-const MAX_REQUESTS: usize = 40;
+/// For the whole call, the look-up of its projects included.
+pub const REQUESTS_FOR_A_PULL_REQUEST: usize = 40;
 const MAX_SEARCHES: usize = 6;
 const MAX_WHOLE_ISSUES: usize = 4;
 /// Enough for an issue's comments and closest relatives. What it cannot read is in its `unread`.
@@ -58,11 +59,8 @@ pub enum Shown {
     Row(Issue),
 }
 
-fn requests_left(session: &Session) -> usize {
-    MAX_REQUESTS.saturating_sub(session.usage().requests)
-}
-
 /// `pull.body` is Markdown. `projects` are those to search, and with none given, all allowed ones.
+/// `session` is limited to [`REQUESTS_FOR_A_PULL_REQUEST`].
 pub async fn issues_for_pull_request(
     session: &Session,
     projects: &[Project],
@@ -121,7 +119,7 @@ async fn read_cited(
 ) -> Result<Vec<(Reference, AllowedIssue)>> {
     let is_named = references.iter().any(|reference| reference.claim == Claim::Own);
     let kept_back = MIN_REQUESTS_FOR_A_WHOLE + if is_named { MIN_REQUESTS_FOR_A_WHOLE } else { MAX_SEARCHES };
-    let reader = session.limited_to(requests_left(session).saturating_sub(kept_back).max(1));
+    let reader = session.reserving(kept_back);
     let (mut fetched, mut rest) = (Fetched::default(), references);
     while !rest.is_empty() && reader.requests_left() > 0 {
         let (next, later) = rest.split_at(rest.len().min(KEYS_AT_ONCE).min(reader.requests_left()));
@@ -148,7 +146,7 @@ async fn search(
     words: &Query,
     cited: &[(Reference, AllowedIssue)],
 ) -> Result<RankedIssues> {
-    let search = session.search(projects).await?.limited_to(MAX_SEARCHES.min(requests_left(session)));
+    let search = session.search(projects).await?.limited_to(MAX_SEARCHES);
     let in_hand = cited
         .iter()
         .filter(|(reference, issue)| reference.claim != Claim::OtherWork && search.covers(issue.project_id()))
@@ -176,7 +174,7 @@ fn notes_on(rows: &[Row]) -> Vec<MatchNote> {
 
 /// Makes the first named or likely issues whole. Of the requests left, the first issue has all that it can use.
 async fn show(session: &Session, mut rows: Vec<Row>, body: &str, max_tokens: usize) -> Vec<MatchedIssue> {
-    let left = requests_left(session);
+    let left = session.requests_left();
     let affordable = rows.iter().take(MAX_WHOLE_ISSUES.min(left / MIN_REQUESTS_FOR_A_WHOLE));
     let wholes = affordable.take_while(|row| row.how.comes_whole()).count();
     let others = wholes.saturating_sub(1);

@@ -63,7 +63,7 @@ pub fn has_markdown<'a>(texts: impl IntoIterator<Item = &'a str>) -> bool {
 /// The parts of its type's template that a new issue does not follow, under Backlog's names for them.
 pub async fn unfollowed_template(project: &Project, issue: &Params) -> Map<String, Value> {
     let given = |parameter| issue.values(parameter).next().unwrap_or_default();
-    let types = if_quick(project.at(ProjectRoute::IssueTypes).remembered()).await.unwrap_or_default();
+    let types = if_quick(project.at(ProjectRoute::IssueTypes).cached_or_fetch()).await.unwrap_or_default();
     let issue_type =
         types.iter().find(|row| row["id"].as_u64() == given("issueTypeId").parse().ok()).unwrap_or_default();
     [("templateSummary", "summary"), ("templateDescription", "description")]

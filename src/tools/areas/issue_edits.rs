@@ -43,7 +43,7 @@ async fn add_issue(call: WriteCall, In { which, args }: In<WhichProject, NewIssu
     let params = Params::default().with("summary", args.summary.0);
     let mut params = args.fields.add_to(&call, params, args.fields.named(), Some(&project)).await?;
     if !params.has("issueTypeId") {
-        let types = [project.at(ProjectRoute::IssueTypes).remembered().await?];
+        let types = [project.at(ProjectRoute::IssueTypes).cached_or_fetch().await?];
         let task =
             names::choose(&types, Kind::IssueType, "issueType", "Task").ok().and_then(|mut ids| ids.pop());
         params.push_json(

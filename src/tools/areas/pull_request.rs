@@ -1,7 +1,7 @@
 //! The issues behind a pull request.
 
 use super::prelude::*;
-use crate::review::issues_for_pull_request;
+use crate::review::{REQUESTS_FOR_A_PULL_REQUEST, issues_for_pull_request};
 use crate::text::PullRequest;
 use crate::tools::arguments::{InProjects, Words};
 
@@ -41,6 +41,7 @@ async fn get_review_context(call: Call, In { which, args }: In<InProjects, Descr
     let body = args.body.unwrap_or_default();
     let pull =
         PullRequest { title: &title, branch: &branch, body: &body, files: &files, keywords: &keywords };
+    let call = Call { backlog: call.backlog.limited_to(REQUESTS_FOR_A_PULL_REQUEST), ..call };
     let projects = which.find(&call, None).await?;
     let matches = issues_for_pull_request(&call.backlog, &projects, &pull, call.max_tokens).await?;
     Ok(call.present.pull_request_matches(matches))

@@ -95,12 +95,12 @@ pub(super) async fn look_up<T>(
     sources: &[Resource],
     find: impl Fn(&[Vec<Value>]) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
-    if let Some(lists) = sources.iter().map(Resource::recall).collect::<Option<Vec<_>>>()
+    if let Some(lists) = sources.iter().map(Resource::cached).collect::<Option<Vec<_>>>()
         && let Ok(found) = find(&lists)
     {
         return Ok(found);
     }
-    find(&try_join_all(sources.iter().map(Resource::refreshed)).await?)
+    find(&try_join_all(sources.iter().map(Resource::fetch_and_cache)).await?)
 }
 
 pub(super) async fn sources(call: &Call, projects: &[Project], kind: Kind) -> Result<Vec<Resource>, Failure> {

@@ -1,0 +1,100 @@
+//! A file that has passed the fence, and its download.
+
+use std::ops::Deref;
+
+use bytes::Bytes;
+
+use super::folder_path::FolderPath;
+use crate::backlog::{
+    DocumentId, Error, File, Id, IdOrKey, IssueKey, PageId, Project, ProjectId, ProjectKey, RepoName,
+    Resource, Result, Session, WikiId,
+};
+
+/// Where a file is listed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileOwner {
+    Issue(IssueKey),
+    Wiki(WikiId),
+    Document(DocumentId),
+    PullRequest { project: ProjectKey, repo: RepoName, number: Id },
+    Folder(ProjectKey, FolderPath),
+}
+
+impl From<IssueKey> for FileOwner {
+    fn from(key: IssueKey) -> Self {
+        Self::Issue(key)
+    }
+}
+
+impl From<PageId> for FileOwner {
+    fn from(id: PageId) -> Self {
+        match id {
+            PageId::Wiki(id) => Self::Wiki(id),
+            PageId::Document(id) => Self::Document(id),
+        }
+    }
+}
+
+/// A file inside the fence, with the way to its bytes.
+#[derive(Clone)]
+pub struct AllowedFile {
+    pub(super) file: File,
+    pub(super) owner: FileOwner,
+    pub(super) source: Source,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    At(Resource),
+    /// A shared file that an issue or a wiki page links to. Its project has yet to pass the fence.
+    Linked(Session, ProjectId),
+}
+
+impl Deref for AllowedFile {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.file
+    }
+}
+
+impl AllowedFile {
+    pub fn owner(&self) -> &FileOwner {
+        &self.owner
+    }
+
+    /// The same file, downloaded within `session`'s time and allowance.
+    pub fn through(&self, session: &Session) -> Self {
+        let mut file = self.clone();
+        match &mut file.source {
+            Source::At(resource) => resource.session = session.clone(),
+            Source::Linked(own, _) => *own = session.clone(),
+        }
+        file
+    }
+
+    /// One request. A file that is listed as larger than `max_bytes` is refused without any.
+    pub async fn download(&self, max_bytes: usize) -> Result<Bytes> {
+        if self.size() > max_bytes as u64 {
+            return Err(Error::TooLarge(max_bytes));
+        }
+        match &self.source {
+            Source::At(resource) => resource.download(max_bytes).await,
+            Source::Linked(session, project) => {
+                session
+                    .project(&IdOrKey::Id(*project))
+                    .await?
+                    .shared_files()
+                    .below(self.id())
+                    .download(max_bytes)
+                    .await
+            }
+        }
+    }
+}
+
+impl Project {
+    pub(super) fn shared_files(&self) -> Resource {
+        self.session.root("projects").below(self.id()).below("files")
+    }
+}
