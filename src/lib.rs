@@ -4,6 +4,7 @@
 //! API: the interface is the tools, the settings and the commands that the README describes.
 
 mod backlog;
+mod budget;
 mod cli;
 mod config;
 mod files;
@@ -57,7 +58,7 @@ pub mod internal {
     pub use crate::config::{Access, Config, Env, Format};
     pub use crate::gateway::{Gateway, lambda};
     pub use crate::net::client;
-    pub use crate::present::{Reading, Reply};
+    pub use crate::present::{RenderOptions, Reply};
     pub use crate::review::mentions;
     pub use crate::sample::{API_KEY, Content, Fault, Matching, Readings, Sample, Seen, shapes};
     pub use crate::service::Service;

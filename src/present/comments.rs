@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::context::unread_for;
-use super::unread::{ToolCall, Unread};
+use super::follow_up::{CommentBound, FollowUp};
+use super::unread::{Source, Why};
 use super::{Presenter, Reply, Shape};
-use crate::backlog::{DocumentComment, Id};
+use crate::backlog::DocumentComment;
 use crate::review::Gap;
 use crate::search::FoundComments;
 
@@ -14,22 +15,18 @@ impl Presenter {
         self.compact(Shape::DocumentComment, comments.into_iter().map(DocumentComment::into_raw).collect())
     }
 
-    /// `call` is the one being answered. It reads on when given `bound`, which is `minId` or `maxId`.
-    pub fn issue_comments(
-        &self,
-        found: FoundComments,
-        links: Vec<Gap>,
-        call: ToolCall,
-        bound: &str,
-    ) -> Reply {
+    /// `links` are what the comments cite.
+    pub fn issue_comments(&self, found: FoundComments, links: Vec<Gap>, oldest_first: bool) -> Reply {
         let rows = found.comments.into_iter().map(|comment| self.compact(Shape::Comment, comment.into_raw()));
-        let next_page = found.more_beyond.map(|id| format!("More may follow: repeat with {bound}={id}."));
-        let further = |id: Id| Unread {
-            what: "Further comments".into(),
-            why: "On the next page".into(),
-            call: Some(call.with(bound, id.0.get())),
-        };
-        let unread = found.more_beyond.map(further).into_iter().chain(links.into_iter().flat_map(unread_for));
-        Reply::new(Value::from_iter(rows)).with_next_page(next_page).with_unread(unread.collect())
+        let bound =
+            found.more_beyond.map(if oldest_first { CommentBound::After } else { CommentBound::Before });
+        let next_page = bound
+            .map(CommentBound::argument)
+            .map(|(name, id)| format!("More may follow: repeat with {name}={id}."));
+        let further = bound.map(|bound| {
+            Source::new("Further comments", FollowUp::NextComments(bound)).unread(Why::NextPage)
+        });
+        let unread = further.into_iter().chain(links.into_iter().flat_map(unread_for));
+        Reply::new(Value::from_iter(rows)).with_next_page(next_page).with_unread(unread)
     }
 }

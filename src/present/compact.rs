@@ -2,13 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::file::{file_name, get_file_call};
-use super::outline::{Outline, Outlined, Rank};
-use super::unread::Unread;
-use super::{Reply, Shape};
-use crate::backlog::{Issue, Page, PageId, ProjectKey, text};
+use super::shape::Shape;
+use crate::backlog::{Issue, text};
 use crate::config::{Format, SpaceUrl};
-use crate::files::Kind;
 use crate::text::{EXCERPT_CHARS, passage};
 
 /// Of no use to a reviewer, wherever they appear. Larger ones, such as stars, are skipped while parsing.
@@ -57,30 +53,17 @@ impl Presenter {
         self.adding(self.compact(Shape::IssueRow, issue.into_raw()), name, text)
     }
 
-    /// A wiki page or a document with its URL. A document's URL needs its project.
-    pub fn page(&self, shape: Shape, page: Page, project: Option<&ProjectKey>) -> Value {
-        let url = self.page_url(page.id(), project);
-        self.adding(self.compact(shape, page.into_raw()), "url", url)
-    }
-
-    pub fn page_url(&self, id: &PageId, project: Option<&ProjectKey>) -> Option<String> {
-        Some(match id {
-            PageId::Wiki(id) => self.url(&["alias", "wiki", &id.to_string()]),
-            PageId::Document(id) => self.url(&["document", project?.as_str(), &id.to_string()]),
-        })
-    }
-
-    /// A wiki page or a document as the whole of an answer. Its text is the last to be shortened, and its files are named as unread.
-    pub fn whole_page(&self, page: Page, project: Option<&ProjectKey>) -> Reply {
-        let mut outline = Outline::default().with(page.text_field(), Outline::new(Rank::Subject));
-        let files = [page.attachments(), page.shared_files()].concat();
-        let unread = files.iter().filter(|file| Kind::of(file.name()) != Kind::Image).map(|file| Unread {
-            what: file_name(file.name()),
-            why: "Read only on request".into(),
-            call: Some(get_file_call(&page.id().clone().into(), file.id())),
-        });
-        outline.unread = Some(unread.collect());
-        Reply::from(Outlined { json: self.page(Shape::Plain, page, project), outline })
+    /// The issue's key and these fields. One that is not set stays, as `null` or `[]`, since a report counts on it.
+    fn picked(&self, issue: Issue, fields: &[&str]) -> Value {
+        let mut row = Map::from_iter([("issueKey".to_owned(), issue.raw()["issueKey"].clone())]);
+        for &name in fields {
+            if name == "url" {
+                row.insert(name.to_owned(), self.url(&["view", text(issue.raw(), "issueKey")]).into());
+            } else if let Some(value) = issue.raw().get(name) {
+                row.insert(name.to_owned(), self.compact(Shape::of_field(name), value.clone()));
+            }
+        }
+        row.into()
     }
 
     /// A thing in a list, with the start of its long text in place of that text.
@@ -141,7 +124,7 @@ impl Presenter {
     }
 }
 
-pub(super) fn is_blank(value: &Value) -> bool {
+fn is_blank(value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::String(text) => text.is_empty(),

@@ -1,24 +1,24 @@
-//! An issue with its context, outlined so that the budget goes to requirements first.
+//! An issue with its context, ranked so that the budget goes to requirements first.
 
 mod files;
 mod gaps;
 
 use serde_json::{Value, json};
 
-use super::outline::{Fill, Outline, Outlined, Rank, Resume};
-use super::unread::ToolCall;
+use super::node::{DISCUSSION, DOCUMENTS, Node, PARENT, Resume};
+use super::unread::Source;
 use super::{Presenter, Reply, Shape};
-use crate::backlog::{ChangedField, Comment, File, Id, Issue, IssueKey};
+use crate::backlog::{ChangedField, Comment, File, Id, Issue, IssueKey, PageId};
+use crate::budget::{Fill, Rank};
 use crate::review::{Edit, IssueContext, LinkedPage, MentionedIssue, Requirement};
 use files::FileContents;
+use gaps::ContextNote;
 pub(super) use gaps::unread_for;
-use gaps::{ContextNote, comment_call, comments_call, issue_call, older_comments};
 
 /// One issue of a result, whole or as a row. A row is made from its JSON with `into`.
 pub struct ShownIssue {
     /// Fields may be added to it.
-    pub json: Value,
-    outline: Outline,
+    pub(super) node: Node,
     /// The key, where the issue is whole.
     whole: Option<IssueKey>,
     notes: Vec<ContextNote>,
@@ -26,45 +26,43 @@ pub struct ShownIssue {
 
 impl From<Value> for ShownIssue {
     fn from(json: Value) -> Self {
-        Self { json, outline: Outline::default(), whole: None, notes: Vec::new() }
+        Self { node: json.into(), whole: None, notes: Vec::new() }
     }
 }
 
 impl Reply {
-    pub fn of_issue(ShownIssue { json, outline, whole, notes }: ShownIssue) -> Self {
-        Self::from(Outlined { json, outline }).noting(notes).about(whole)
+    pub fn of_issue(ShownIssue { node, whole, notes }: ShownIssue) -> Self {
+        Self::of(node).noting(notes).about(whole)
     }
 
     /// A list of issues, the likeliest first. Over budget, whole ones are shortened rather than dropped, the first one last.
     pub fn of_issues(issues: Vec<ShownIssue>) -> Self {
         let (mut rows, mut keys, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        for ShownIssue { json, mut outline, whole, notes: own_notes } in issues {
-            outline.rank = if whole.is_some() && keys.is_empty() { Rank::Subject } else { Rank::Rest };
-            rows.push(Outlined { json, outline });
+        for ShownIssue { node, whole, notes: own_notes } in issues {
+            rows.push(node.ranked(if whole.is_some() && keys.is_empty() {
+                Rank::SUBJECT
+            } else {
+                Rank::REST
+            }));
             keys.extend(whole);
             notes.extend(own_notes);
         }
         let fill = if keys.is_empty() { Fill::FromStart } else { Fill::EveryRow };
-        let reply = Self::from(Outlined::list(rows, Outline::default().filled(fill)))
-            .noting(notes)
-            .naming_what_is_cut();
+        let reply = Self::of(Node::list(fill, rows)).noting(notes).naming_what_is_cut();
         if keys.is_empty() { reply } else { reply.about(keys) }
     }
 }
 
 impl Presenter {
-    pub fn whole_issue(&self, IssueContext { own, mut around, max_tokens }: IssueContext) -> ShownIssue {
+    pub fn whole_issue(&self, IssueContext { own, around, max_tokens }: IssueContext) -> ShownIssue {
         let key = own.issue.key().clone();
-        let (mut unread, notes) = (Vec::new(), gaps::notes(&key, &around));
-        let mut contents =
-            FileContents::within(std::mem::take(&mut around.files), max_tokens / 3, &mut unread);
-        unread.splice(0..0, around.gaps.into_iter().flat_map(unread_for));
+        let notes = gaps::notes(&key, &around);
+        let mut contents = FileContents { files: around.files, max_tokens };
 
         let mut whole = self.requirement(Shape::Issue, own, &mut contents);
         let mut parent = None;
         for ancestor in around.ancestors.into_iter().rev() {
-            let mut child = self.requirement(Shape::Ancestor, ancestor, &mut contents);
-            child.outline.rank = Rank::Parent;
+            let mut child = self.requirement(Shape::Ancestor, ancestor, &mut contents).ranked(PARENT);
             if let Some(grandparent) = parent.take() {
                 child.set("parent", grandparent);
             }
@@ -75,26 +73,22 @@ impl Presenter {
         }
         let siblings =
             around.siblings.into_iter().map(|sibling| self.compact(Shape::Sibling, sibling.into_raw()));
-        whole.set("siblings", Value::from_iter(siblings).into());
-        let rows = |issues: Vec<Issue>| {
-            Value::from_iter(issues.into_iter().map(|issue| self.issue_row(issue))).into()
-        };
+        whole.set("siblings", Value::from_iter(siblings));
+        let rows =
+            |issues: Vec<Issue>| Value::from_iter(issues.into_iter().map(|issue| self.issue_row(issue)));
         whole.set("children", rows(around.children));
         whole.set("relatedIssues", rows(around.related));
         let mentioned = around.mentioned.into_iter().map(|mentioned| self.mentioned_issue(mentioned));
-        whole.set(
-            "mentionedIssues",
-            Outlined::list(mentioned, Outline::new(Rank::Documents).filled(Fill::EveryRow)),
-        );
+        whole.set("mentionedIssues", Node::list(Fill::EveryRow, mentioned).ranked(DOCUMENTS));
 
-        whole.outline.unread = Some(unread);
-        ShownIssue { json: whole.json, outline: whole.outline, whole: Some(key), notes }
+        let node = whole.lacking(around.gaps.into_iter().flat_map(unread_for)).listing_unread();
+        ShownIssue { node, whole: Some(key), notes }
     }
 
-    fn requirement(&self, shape: Shape, requirement: Requirement, contents: &mut FileContents) -> Outlined {
+    fn requirement(&self, shape: Shape, requirement: Requirement, contents: &mut FileContents) -> Node {
         let Requirement { issue, comments, pinned, notices, edits, pages, linked_files } = requirement;
         let key = issue.key().clone();
-        let mut shown = self.outlined_issue(shape, issue.clone());
+        let mut shown = self.issue_node(shape, issue.clone());
         if !self.is_compact() {
             return shown;
         }
@@ -109,45 +103,32 @@ impl Presenter {
         self.add_files(&mut shown, owned(issue.attachments()), shared_files, contents);
         shown.set("comments", self.discussion(&key, comments, &pinned));
         if notices > 0 {
-            shown.json["foldedNotices"] = notices.into();
+            shown.set("foldedNotices", json!(notices));
         }
-        let edits = Value::from_iter(edits.into_iter().map(|edit| self.edit(edit)));
-        shown.set(
-            "edits",
-            Outlined { json: edits, outline: Outline::new(Rank::Discussion).filled(Fill::FromEnd) },
-        );
-        let pages = Vec::from_iter(pages.into_iter().map(|linked| self.linked_page(linked, contents)));
-        shown.set(
-            "linkedDocuments",
-            Outlined::list(pages, Outline::new(Rank::Documents).filled(Fill::EveryRow)),
-        );
+        let edits = edits.into_iter().map(|edit| self.edit(edit).into());
+        shown.set("edits", Node::list(Fill::FromEnd, edits).ranked(DISCUSSION));
+        let pages = pages.into_iter().map(|linked| self.linked_page(linked, contents));
+        shown.set("linkedDocuments", Node::list(Fill::EveryRow, pages).ranked(DOCUMENTS));
         shown
     }
 
-    fn outlined_issue(&self, shape: Shape, issue: Issue) -> Outlined {
-        let outline = Outline::default()
-            .read_by(issue.key().to_string(), issue_call(issue.key()), Resume::Cursor(Vec::new()))
-            .with("summary", Outline::new(Rank::Subject))
-            .with("description", Outline::new(Rank::Subject))
-            .with("customFields", Outline::new(Rank::Subject));
-        Outlined { json: self.compact(shape, issue.into_raw()), outline }
+    fn issue_node(&self, shape: Shape, issue: Issue) -> Node {
+        let source = Source::issue(issue.key());
+        Node::from(self.compact(shape, issue.into_raw()))
+            .ranking(&["summary", "description", "customFields"], Rank::SUBJECT)
+            .read_by(source, Resume::Cursor(Vec::new()))
     }
 
-    fn discussion(&self, issue: &IssueKey, comments: Vec<Comment>, pinned: &[Id]) -> Outlined {
+    fn discussion(&self, issue: &IssueKey, comments: Vec<Comment>, pinned: &[Id]) -> Node {
         let row = |comment: Comment| {
             let id = comment.id();
-            let rank = if pinned.contains(&id) { Rank::Subject } else { Rank::Discussion };
-            let resume = Resume::Cursor(vec![format!("#{id}")]);
-            let outline = Outline::new(rank).read_by(
-                format!("Comment {id} of {issue}"),
-                comment_call(issue, id),
-                resume,
-            );
-            Outlined { json: self.remark(comment), outline }
+            Node::from(self.remark(comment))
+                .ranked(if pinned.contains(&id) { Rank::SUBJECT } else { DISCUSSION })
+                .read_by(Source::comment(issue, id), Resume::Cursor(vec![format!("#{id}")]))
         };
-        let outline = Outline::new(Rank::Discussion).filled(Fill::FromEnd);
-        let outline = outline.read_by(older_comments(issue), comments_call(issue), Resume::OlderComments);
-        Outlined::list(comments.into_iter().map(row), outline)
+        Node::list(Fill::FromEnd, comments.into_iter().map(row))
+            .ranked(DISCUSSION)
+            .read_by(Source::older_comments(issue, None), Resume::OlderComments)
     }
 
     fn remark(&self, comment: Comment) -> Value {
@@ -167,29 +148,26 @@ impl Presenter {
         self.compact(Shape::Plain, edit)
     }
 
-    fn linked_page(&self, linked: LinkedPage, contents: &mut FileContents) -> Outlined {
+    fn linked_page(&self, linked: LinkedPage, contents: &mut FileContents) -> Node {
         let LinkedPage { page, project, comments, .. } = linked;
         let (id, attachments, shared_files) = (page.id().clone(), page.attachments(), page.shared_files());
-        let outline = Outline::default()
-            .read_by(gaps::page_name(&id), gaps::page_call(&id), Resume::Cursor(Vec::new()))
-            .with(page.text_field(), Outline::new(Rank::Subject));
-        let mut shown = Outlined { json: self.page(Shape::LinkedPage, page, project.as_ref()), outline };
+        let text_field = page.text_field();
+        let mut shown = Node::from(self.page(Shape::LinkedPage, page, project.as_ref()))
+            .ranking(&[text_field], Rank::SUBJECT)
+            .read_by(Source::page(&id), Resume::Cursor(Vec::new()));
         let owned =
             |files: Vec<File>| Vec::from_iter(files.into_iter().map(|file| (file, id.clone().into())));
         self.add_files(&mut shown, owned(attachments), owned(shared_files), contents);
-        let call = ToolCall { tool: "get_document_comments", ..gaps::page_call(&id) };
-        let outline = Outline::new(Rank::Discussion).read_by(
-            format!("{}: comments", gaps::page_name(&id)),
-            call,
-            Resume::FromStart,
-        );
-        shown.set("comments", Outlined { json: self.document_comments(comments), outline });
+        if let PageId::Document(id) = &id {
+            let comments = Node::from(self.document_comments(comments)).ranked(DISCUSSION);
+            shown.set("comments", comments.read_by(Source::document_comments(id), Resume::FromStart));
+        }
         shown
     }
 
-    fn mentioned_issue(&self, MentionedIssue { issue, comments }: MentionedIssue) -> Outlined {
+    fn mentioned_issue(&self, MentionedIssue { issue, comments }: MentionedIssue) -> Node {
         let key = issue.key().clone();
-        let mut shown = self.outlined_issue(Shape::Mentioned, issue);
+        let mut shown = self.issue_node(Shape::Mentioned, issue);
         shown.set("comments", self.discussion(&key, comments, &[]));
         shown
     }

@@ -3,8 +3,9 @@
 use base64::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::{Presenter, Reply, Shape, ToolCall};
-use crate::backlog::{AllowedFile, FileOwner, Id};
+use super::unread::{Source, Why};
+use super::{Presenter, Reply, Shape};
+use crate::backlog::{AllowedFile, FileOwner};
 use crate::files::{Content, Extracted, Image, Omission, Part, PartKind, Unreadable, image_type};
 use crate::text::tokens::cost;
 
@@ -81,48 +82,29 @@ fn parts_field(kind: PartKind, parts: Vec<Part>) -> (String, Value) {
     (name.into(), parts.into_iter().map(row).collect())
 }
 
-/// What `unread` calls a file.
-pub(super) fn file_name(name: &str) -> String {
-    format!("The file {name}")
-}
-
-/// The call that reads a file.
-pub(super) fn get_file_call(owner: &FileOwner, id: Id) -> ToolCall {
-    let arguments = match owner {
-        FileOwner::Issue(key) => json!({"issueKey": key.to_string()}),
-        FileOwner::Wiki(id) => json!({"wikiId": id}),
-        FileOwner::Document(id) => json!({"documentId": id.to_string()}),
-        FileOwner::PullRequest { project, repo, number } => {
-            json!({"projectKey": project.as_str(), "repoName": repo.to_string(), "number": number})
-        }
-        FileOwner::Folder(project, folder) => {
-            json!({"projectKey": project.as_str(), "path": folder.to_string()})
-        }
-    };
-    ToolCall::new("get_file", arguments).with("fileId", json!(id))
-}
-
 impl Presenter {
     /// A file with its content, as the whole of an answer.
     pub fn file(&self, file: &AllowedFile, extracted: Extracted, max_tokens: usize) -> Reply {
         // The file's name, its notes and a cursor also take room.
         let content = FileContent::new(extracted, max_tokens * 3 / 4);
         let mut body = self.file_entry(file);
-        if let Some(why) = content.left_out {
-            body.insert("unread".into(), json!([{"what": "some of this file", "why": why}]));
-        }
+        let unread =
+            content.left_out.map(|why| Source::new("some of this file", None).unread(Why::Omitted(why)));
         body.extend(content.fields);
         let images =
             content.images.iter().map(|image| (BASE64_STANDARD.encode(&image.bytes), image.media_type));
-        Reply::new(body).noting(content.notes).with_images(images.collect()).naming_what_is_cut()
+        Reply::new(body)
+            .noting(content.notes)
+            .with_images(images.collect())
+            .with_unread(unread)
+            .in_own_shape()
     }
 
     /// The name, size and link, and why there is no more.
     pub fn unread_file(&self, file: &AllowedFile, reason: Unreadable) -> Reply {
         let why = format!("The content is not shown: {reason}. A person can open it from the url.");
-        let mut body = self.file_entry(file);
-        body.insert("unread".into(), json!([{"what": "this file", "why": why}]));
-        Reply::new(body).noting([why])
+        let unread = Source::new("this file", None).unread(Why::Omitted(why.clone()));
+        Reply::new(self.file_entry(file)).noting([why]).with_unread([unread]).in_own_shape()
     }
 
     /// The bytes themselves, in the shape that callers of Nulab's server expect.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::context::{ShownIssue, unread_for};
-use super::unread::{ToolCall, Unread};
+use super::unread::{Source, Unread, Why};
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{IssueKey, Page, Project};
 use crate::review::{KeywordMatches, MatchedIssue, PullRequestMatches, Shown};
@@ -27,11 +27,8 @@ impl Presenter {
     pub fn pull_request_matches(&self, matches: PullRequestMatches) -> Reply {
         let not_whole: Vec<_> =
             matches.issues.iter().filter_map(MatchedIssue::key_if_not_whole).cloned().collect();
-        let mut unread = unread_keys(&not_whole, "Only its row fitted this call");
-        unread.extend(unread_keys(
-            &matches.unread_keys,
-            "The pull request cites it, but this call could not read it",
-        ));
+        let mut unread = unread_keys(&not_whole, Why::OnlyItsRow);
+        unread.extend(unread_keys(&matches.unread_keys, Why::CitedByPullRequest));
         unread.extend(matches.unread_links.into_iter().flat_map(unread_for));
         let rows = matches.issues.into_iter().map(|issue| self.matched_issue(issue)).collect();
         Reply::of_issues(rows).with_unread(unread).noting(matches.notes)
@@ -42,13 +39,13 @@ impl Presenter {
             Shown::Whole(context) => self.whole_issue(*context),
             Shown::Row(issue) => self.compact(Shape::IssueRow, issue.into_raw()).into(),
         };
-        row.json = self.adding(row.json, "excerpt", matched.excerpt);
-        // These say how to read the rest, so they come first.
-        if let Some(fields) = row.json.as_object_mut().filter(|_| self.is_compact()) {
+        if self.is_compact() {
+            row.node.set("excerpt", json!(matched.excerpt));
+            // These say how to read the rest, so they come first.
             if let Some(found_in) = matched.found_in {
-                fields.shift_insert(0, "foundIn".into(), json!(found_in));
+                row.node.set_first("foundIn", json!(found_in));
             }
-            fields.shift_insert(0, "match".into(), json!(matched.how));
+            row.node.set_first("match", json!(matched.how));
         }
         row
     }
@@ -67,20 +64,15 @@ impl Presenter {
     }
 }
 
-fn unread_issue(key: &IssueKey, why: &str) -> Unread {
-    let call = ToolCall::new("get_issue", json!({"issueKey": key.to_string()}));
-    Unread { what: key.to_string(), why: why.into(), call: Some(call) }
-}
-
-fn unread_keys(keys: &[IssueKey], why: &str) -> Vec<Unread> {
+fn unread_keys(keys: &[IssueKey], why: Why) -> Vec<Unread> {
     let (first, rest) = keys.split_at(keys.len().min(KEYS_WITH_A_CALL));
-    let mut unread: Vec<_> = first.iter().map(|key| unread_issue(key, why)).collect();
+    let mut unread: Vec<_> = first.iter().map(|key| Source::issue(key).unread(why.clone())).collect();
     if let Some(next) = rest.first() {
         let mut what = rest.iter().take(KEYS_LISTED).map(ToString::to_string).collect::<Vec<_>>().join(", ");
         if rest.len() > KEYS_LISTED {
             what += " and more";
         }
-        unread.push(Unread { what, ..unread_issue(next, why) });
+        unread.push(Source { what, ..Source::issue(next) }.unread(why));
     }
     unread
 }

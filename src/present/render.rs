@@ -1,13 +1,12 @@
 //! A reply as text within `MAX_TOKENS`, with every cut named in its note and in its `unread`.
 
-use std::borrow::Cow;
+use serde_json::{Map, Value, json};
 
-use serde_json::{Value, json};
-
-use super::cursor::{BadCursor, Cursor, Progress, digest, follow, row_name};
-use super::fit::{Cut, fit};
-use super::unread::{self, ToolCall, Unread};
-use super::{Reading, Reply};
+use super::follow_up::{FollowUp, ToolCall};
+use super::node::{Cut, Label, Node, unread_after};
+use super::reply::Reply;
+use super::unread::{Entry, Place, Source, Unread, Why};
+use crate::budget::{BadCursor, Cursor, Progress, Remainder, digest};
 use crate::text::tokens::{cost, estimate, fit_within};
 
 /// A suggested call that would repeat more than this, such as a pull request's body, is described instead.
@@ -25,53 +24,73 @@ enum CutNote {
     MoreNotes(usize),
 }
 
-pub(super) struct Draft {
+/// How the caller reads a reply.
+#[derive(Default)]
+pub struct RenderOptions<'a> {
+    pub max_tokens: usize,
+    /// `None` for a write, which must not be repeated to read on.
+    pub cursor: Option<&'a Cursor>,
+    /// The call that is being answered, without its cursor. Without it, Backlog's shapes gain no `unread`.
+    pub call: Option<ToolCall>,
+    /// Stands before a tool's name in a call that the result suggests.
+    pub prefix: &'a str,
+    /// Added to every call that the result suggests.
+    pub extra_arguments: Map<String, Value>,
+}
+
+pub struct Rendered {
     pub json: String,
-    pub note: String,
+    pub note: Option<String>,
+    /// Base64 and its media type.
+    pub images: Vec<(String, &'static str)>,
+    pub issues: Option<String>,
+}
+
+struct Draft {
+    json: String,
+    note: String,
     /// All that the result as a whole lacks, of which `json` may list only the first.
-    unread: Vec<Unread>,
+    unread: Vec<Entry>,
 }
 
 struct Renderer<'a> {
     reply: &'a Reply,
-    reading: &'a Reading<'a>,
+    options: &'a RenderOptions<'a>,
     start: Cursor,
     notes: String,
 }
 
-impl Draft {
-    pub fn within_budget(reply: &Reply, reading: &Reading<'_>) -> Result<Self, BadCursor> {
-        let mut start = reading.cursor.cloned().unwrap_or_default();
+impl Reply {
+    pub fn render(mut self, options: &RenderOptions<'_>) -> Result<Rendered, BadCursor> {
+        // Whatever we return may be quoted in a pull request.
+        self.body.remove_everywhere("mailAddress");
+
+        let mut start = options.cursor.cloned().unwrap_or_default();
         let unread_shown = start.unread_shown.take();
-        let part = match start.is_at_start() {
-            true => Cow::Borrowed(&reply.body),
-            false => Cow::Owned(start.select(&reply.body, &reply.outline)?),
-        };
-        let renderer =
-            Renderer { reply, reading, start, notes: whole_notes(&reply.notes, reading.max_tokens / 4) };
-        let draft = renderer.shorten_until_it_fits(&part);
-        Ok(match unread_shown {
-            // If the list has changed, something on it may be in the answer now, so the answer is given again.
-            Some(shown) if shown.digest == Some(digest_of(&draft.unread)) => {
-                renderer.rest_of_unread(draft.unread, shown.offset)
-            }
-            _ => draft,
-        })
+        let remainder = Remainder::new(&self.body, &start)?;
+        let notes = whole_notes(&self.notes, options.max_tokens / 4);
+        let renderer = Renderer { reply: &self, options, start, notes };
+        let mut draft = renderer.shorten_until_it_fits(&remainder);
+        // If the list has changed, something on it may be in the answer now, so the answer is given again.
+        if let Some(shown) = unread_shown.filter(|shown| shown.digest == Some(digest_of(&draft.unread))) {
+            draft = renderer.rest_of_unread(draft.unread, shown.offset);
+        }
+        let note = Some(draft.note).filter(|note| !note.is_empty());
+        Ok(Rendered { json: draft.json, note, images: self.images, issues: self.issues })
     }
 }
 
 impl Renderer<'_> {
-    fn shorten_until_it_fits(&self, part: &Value) -> Draft {
-        let max_tokens = self.reading.max_tokens;
-        let whole = self.draft(part.clone(), &[]);
+    fn shorten_until_it_fits(&self, remainder: &Remainder<'_, Label>) -> Draft {
+        let max_tokens = self.options.max_tokens;
+        let whole = self.draft(remainder.whole(), &[]);
         if fit_within(&[&whole.json, &whole.note], max_tokens) {
             return whole;
         }
-        let start = Cut { path: self.start.path.clone(), offset: self.start.shown.offset };
         let mut budget = max_tokens;
         loop {
-            let (fitted, cuts) = fit(part, start.clone(), self.reply.outline.at(&start.path), budget);
-            let draft = self.draft(fitted, &Vec::from_iter(cuts.into_iter().map(|cut| self.cursor_at(cut))));
+            let (json, cuts) = remainder.within(budget);
+            let draft = self.draft(json, &cuts);
             let excess = (estimate(&draft.json) + estimate(&draft.note)).saturating_sub(max_tokens);
             if excess == 0 || budget == 0 {
                 return draft;
@@ -80,104 +99,85 @@ impl Renderer<'_> {
         }
     }
 
-    fn cursor_at(&self, Cut { path, offset }: Cut) -> Cursor {
-        let value = follow(&self.reply.body, &path).unwrap_or_default();
-        let shown = Progress::through(value, self.reply.outline.at(&path).fill, offset);
-        Cursor { path, shown: shown.unwrap_or(Progress { offset, digest: None }), unread_shown: None }
-    }
-
-    fn draft(&self, fitted: Value, cuts: &[Cursor]) -> Draft {
-        let page_is_shown = self.start.path.is_empty() && cuts.iter().all(|cut| !cut.path.is_empty());
+    fn draft(&self, mut json: Value, cuts: &[Cut<'_>]) -> Draft {
+        let page_is_shown = self.start.path.is_empty() && cuts.iter().all(|cut| !cut.around.is_empty());
         let next_page = self.reply.next_page.clone().filter(|_| page_is_shown);
-        let cut_note = self.cut_note(cuts).map(|note| note.to_string());
+        let cursors = Vec::from_iter(cuts.iter().map(|cut| cut.cursor.clone()));
+        let cut_note = self.cut_note(&cursors).map(|note| note.to_string());
         let notes = [Some(self.notes.clone()).filter(|notes| !notes.is_empty()), cut_note, next_page];
 
-        let mut json = self.start.wrap(fitted);
-        let mut unread = Vec::new();
-        if self.reading.call.is_some() && self.reply.outline.unread.is_some() {
+        let (root, mut unread) = (&self.reply.body, Vec::new());
+        if root.lists_unread() && (self.options.call.is_some() || self.reply.has_own_shape) {
             let other_cuts = self.add_unread_to_rows(&mut json, cuts);
-            unread = self.entries(&[], other_cuts);
-            if self.start.path.is_empty() && (json.is_array() || self.start.is_at_start()) {
-                add_new(&mut unread, self.reply.outline.unread.iter().flatten().cloned());
-            }
-            let more = |shown| self.call_for_rest_of_unread(&unread, shown);
-            attach(&mut json, self.listed(&unread, self.reading.max_tokens / 5, more));
+            let shows_root = self.start.path.is_empty() && (json.is_array() || self.start.is_at_start());
+            unread = self.entries(other_cuts, if shows_root { root.all_that_it_lacks() } else { Vec::new() });
+            let more = |shown| self.source_of_rest_of_unread(&unread, shown);
+            attach(&mut json, self.listed(&unread, self.options.max_tokens / 5, more));
         }
         Draft { json: json.to_string(), note: Vec::from_iter(notes.into_iter().flatten()).join(" "), unread }
     }
 
     /// In a list of whole issues, each has an `unread` of its own. Returns the cuts that lie in none of them.
-    fn add_unread_to_rows<'c>(&self, json: &mut Value, cuts: &'c [Cursor]) -> Vec<&'c Cursor> {
+    fn add_unread_to_rows<'c, 'n>(&self, json: &mut Value, cuts: &'c [Cut<'n>]) -> Vec<&'c Cut<'n>> {
         let mut cuts: Vec<_> = cuts.iter().collect();
         let Some(rows) = json.as_array_mut().filter(|_| self.start.path.is_empty()) else { return cuts };
-        let wholes = self.reply.outline.parts.iter().filter(|(_, row)| row.unread.is_some()).count();
-        for (at, row) in rows.iter_mut().enumerate() {
-            let path = [row_name(row, at)];
-            let outline = self.reply.outline.at(&path);
-            let (Some(never_read), Some(source)) = (&outline.unread, &outline.source) else { continue };
+        let listing_rows = self.reply.body.children().filter(|row| row.lists_unread()).count();
+        // Such a list is read from its start, so the rows that are shown follow those that were.
+        for (json, row) in rows.iter_mut().zip(self.reply.body.children().skip(self.start.shown.offset)) {
+            let Some((source, _)) = row.source().filter(|_| row.lists_unread()) else { continue };
             let own_cuts;
-            (own_cuts, cuts) = cuts.into_iter().partition(|cut| cut.path.starts_with(&path));
-            let mut unread = self.entries(&path, own_cuts);
-            add_new(&mut unread, never_read.iter().cloned());
+            (own_cuts, cuts) = cuts.into_iter().partition(|cut| lies_in(cut, row));
+            let unread = self.entries(own_cuts, row.all_that_it_lacks());
             attach(
-                row,
-                self.listed(&unread, self.reading.max_tokens / 5 / wholes, |_| Some(source.call.clone())),
+                json,
+                self.listed(&unread, self.options.max_tokens / 5 / listing_rows, |_| source.clone()),
             );
         }
         cuts
     }
 
-    /// The entries for cuts in the part at `path`.
-    fn entries(&self, path: &[String], cuts: Vec<&Cursor>) -> Vec<Unread> {
-        let mut entries = Vec::new();
-        for cut in cuts {
-            // The source of the result as a whole is the call that is being answered, and needs the cursor.
-            let is_whole_result = path.is_empty() && cut.path.is_empty() && self.reply.body.is_object();
-            let mut named = if is_whole_result {
-                Vec::new()
-            } else {
-                unread::for_cut(cut, &self.reply.body, &self.reply.outline)
-            };
-            if named.is_empty() {
-                let part = if cut.path.is_empty() { "this result".into() } else { cut.path.join("/") };
-                let call = self.repeated_call(cut);
-                let how = if call.is_some() {
-                    String::new()
-                } else {
-                    format!("; repeat the call with cursor {cut}")
-                };
-                named.push(Unread::cut(format!("The rest of {part}{how}"), call));
-            }
-            entries.extend(named);
+    /// What was cut comes first, and then what was never read.
+    fn entries(&self, cuts: Vec<&Cut<'_>>, never_read: Vec<Unread>) -> Vec<Entry> {
+        Entry::gather(cuts.into_iter().flat_map(|cut| self.unread_after(cut)).chain(never_read))
+    }
+
+    fn unread_after(&self, cut: &Cut<'_>) -> Vec<Unread> {
+        // The source of the result as a whole is the call that is being answered, and needs the cursor.
+        let is_whole_result = cut.around.is_empty() && cut.node.is_object();
+        let named = if is_whole_result { Vec::new() } else { unread_after(cut) };
+        if !named.is_empty() {
+            return named;
         }
-        entries
+        let part = if cut.around.is_empty() { "this result".into() } else { cut.cursor.path.join("/") };
+        let mut source = self.this_call_with(cut.cursor.clone());
+        source.what = match source.call {
+            Some(_) => format!("The rest of {part}"),
+            None => format!("The rest of {part}; repeat the call with cursor {}", cut.cursor),
+        };
+        vec![source.unread(Why::Cut)]
     }
 
-    fn repeated_call(&self, cursor: &Cursor) -> Option<ToolCall> {
-        let call = self.reading.call.clone()?;
-        (cost(&call.arguments, LONGEST_REPEATED_CALL) <= LONGEST_REPEATED_CALL)
-            .then(|| call.with("cursor", cursor.to_string()))
+    fn this_call_with(&self, cursor: Cursor) -> Source {
+        let is_short =
+            |call: &&ToolCall| cost(&call.arguments, LONGEST_REPEATED_CALL) <= LONGEST_REPEATED_CALL;
+        let call = self.options.call.as_ref().filter(is_short).map(|_| FollowUp::Again);
+        Source { what: String::new(), call, place: Place::Cursor(cursor) }
     }
 
-    fn call_for_rest_of_unread(&self, all: &[Unread], offset: usize) -> Option<ToolCall> {
+    fn source_of_rest_of_unread(&self, all: &[Entry], offset: usize) -> Source {
         let shown = Progress { offset, digest: Some(digest_of(all)) };
-        self.repeated_call(&Cursor { unread_shown: Some(shown), ..self.start.clone() })
+        self.this_call_with(Cursor { unread_shown: Some(shown), ..self.start.clone() })
     }
 
-    /// The entries that fit `budget`. If that is not all, a last one has the call that `more` makes from their count.
-    fn listed(
-        &self,
-        entries: &[Unread],
-        budget: usize,
-        more: impl Fn(usize) -> Option<ToolCall>,
-    ) -> Vec<Value> {
-        let to_json = |entry: &Unread| entry.to_json(self.reading.prefix, &self.reading.extra_arguments);
+    /// The entries that fit `budget`. If that is not all, a last one has the call that `more` gives for their count.
+    fn listed(&self, entries: &[Entry], budget: usize, more: impl Fn(usize) -> Source) -> Vec<Value> {
+        let to_json = |entry: &Entry| entry.to_json(self.options.call.as_ref(), |call| self.written(call));
         let (mut listed, mut spent) = (Vec::new(), 0);
         for entry in entries.iter().map(to_json) {
             spent += cost(&entry, budget);
             if spent > budget && !listed.is_empty() {
                 let what = format!("{} more unread parts", entries.len() - listed.len());
-                listed.push(to_json(&Unread::cut(what, more(listed.len()))));
+                listed.push(to_json(&Source { what, ..more(listed.len()) }.unread(Why::Cut).into()));
                 break;
             }
             listed.push(entry);
@@ -185,10 +185,16 @@ impl Renderer<'_> {
         listed
     }
 
-    fn rest_of_unread(&self, all: Vec<Unread>, offset: usize) -> Draft {
-        let more = |shown| self.call_for_rest_of_unread(&all, offset + shown);
+    /// A call as this caller must make it.
+    fn written(&self, ToolCall { tool, mut arguments }: ToolCall) -> Value {
+        arguments.extend(self.options.extra_arguments.clone());
+        json!({"tool": format!("{}{tool}", self.options.prefix), "arguments": arguments})
+    }
+
+    fn rest_of_unread(&self, all: Vec<Entry>, offset: usize) -> Draft {
+        let more = |shown| self.source_of_rest_of_unread(&all, offset + shown);
         let listed =
-            self.listed(all.get(offset..).unwrap_or_default(), self.reading.max_tokens * 2 / 3, more);
+            self.listed(all.get(offset..).unwrap_or_default(), self.options.max_tokens * 2 / 3, more);
         Draft { json: json!({"unread": listed}).to_string(), note: String::new(), unread: all }
     }
 
@@ -196,11 +202,11 @@ impl Renderer<'_> {
         if cuts.is_empty() {
             return None;
         }
-        if self.reading.cursor.is_none() {
+        if self.options.cursor.is_none() {
             return Some(CutNote::AfterWrite);
         }
         // Past a few, the cuts in one field or row share a cursor, which reads it from its start.
-        let (exact, rest) = cuts.split_at(cuts.len().min(self.reading.max_tokens / 250));
+        let (exact, rest) = cuts.split_at(cuts.len().min(self.options.max_tokens / 250));
         let depth = self.start.path.len() + 1;
         let whole = |cut: &Cursor| match cut.path.len() > depth {
             true => Cursor { path: cut.path[..depth].to_vec(), ..Cursor::default() },
@@ -213,14 +219,8 @@ impl Renderer<'_> {
     }
 }
 
-/// A cut's entry comes first, and covers what was never read of the same part.
-fn add_new(entries: &mut Vec<Unread>, never_read: impl Iterator<Item = Unread>) {
-    let cuts = entries.len();
-    for entry in never_read {
-        if !entries[..cuts].iter().any(|cut| cut.what == entry.what) {
-            entries.push(entry);
-        }
-    }
+fn lies_in(cut: &Cut<'_>, row: &Node) -> bool {
+    cut.around.iter().chain([&cut.node]).any(|node| std::ptr::eq(*node, row))
 }
 
 /// A list has no field of its own, so its `unread` goes on its last row.
@@ -236,8 +236,8 @@ fn attach(json: &mut Value, entries: Vec<Value>) {
     }
 }
 
-fn digest_of(entries: &[Unread]) -> u32 {
-    digest(Vec::from_iter(entries.iter().map(|entry| &entry.what)))
+fn digest_of(entries: &[Entry]) -> u32 {
+    digest(Vec::from_iter(entries.iter().map(|entry| &entry.source.what)))
 }
 
 /// The first notes that fit `budget`, each whole.

@@ -5,8 +5,9 @@ use std::ops::Deref;
 use serde_json::{Value, json};
 
 use crate::backlog::{self, Session, WritePermit};
+use crate::budget::{BadCursor, Cursor};
 use crate::logging::Outcome;
-use crate::present::{BadCursor, Cursor, Presenter, Reply, Shape};
+use crate::present::{Presenter, Reply, Shape};
 
 pub struct Call {
     pub backlog: Session,

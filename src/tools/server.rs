@@ -19,8 +19,9 @@ use super::instructions::instructions;
 use super::spaces::{Chosen, ORGANIZATION};
 use super::{Call, Callers, Catalogue, Exchange, Failure, Report, Tool, pasted};
 use crate::backlog::{Error, Session};
+use crate::budget::Cursor;
 use crate::config::{Config, Format};
-use crate::present::{Cursor, Presenter, Reading, Rendered, ToolCall};
+use crate::present::{Presenter, RenderOptions, Rendered, ToolCall};
 use crate::text::tokens::prefix_within;
 
 /// Requests to Backlog end this much before the call must, which leaves time to return what was read.
@@ -120,7 +121,7 @@ impl Server {
         if callers.are_named() {
             extra_arguments.insert(ORGANIZATION.into(), space.caller.space_name().into());
         }
-        let reading = Reading {
+        let options = RenderOptions {
             max_tokens: self.max_tokens,
             cursor: tool.only_reads().then_some(&cursor),
             call: (tool.only_reads() && call.present.is_compact())
@@ -132,7 +133,7 @@ impl Server {
         if let Some(fields) = fields {
             reply = reply.map_body(|rows| fields.pick(rows, &presenter(self.format)));
         }
-        Ok(reply.noting(space.note()).render(&reading)?)
+        Ok(reply.noting(space.note()).render(&options)?)
     }
 
     /// `rmcp` runs a handler in a task of its own and catches nothing, so both guards belong here.

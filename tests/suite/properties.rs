@@ -1,6 +1,6 @@
 //! What must hold for any input. The seed is fixed, so a failure repeats.
 
-use backlog_mcp::internal::{API_KEY, Fault, Reading, Reply, estimate, mentions, shapes};
+use backlog_mcp::internal::{API_KEY, Fault, RenderOptions, Reply, estimate, mentions, shapes};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
@@ -161,7 +161,7 @@ fn every_result_is_valid_json_within_budget_and_says_when_it_is_cut() {
         let mut cursor = Default::default();
         for _ in 0..3 {
             let shown = Reply::new(rows.clone())
-                .render(&Reading { max_tokens, cursor: Some(&cursor), ..Reading::default() })
+                .render(&RenderOptions { max_tokens, cursor: Some(&cursor), ..RenderOptions::default() })
                 .unwrap();
             let note = shown.note.unwrap_or_default();
             let json: Value = serde_json::from_str(&shown.json).unwrap();

@@ -1,6 +1,6 @@
 //! Huge things stay within the budget, and can be read to their end.
 
-use backlog_mcp::internal::{Reading, Reply, estimate, shapes};
+use backlog_mcp::internal::{RenderOptions, Reply, estimate, shapes};
 use serde_json::{Value, json};
 
 use crate::support::{Answer, App, column, moongift};
@@ -162,7 +162,7 @@ async fn a_cursor_holds_its_place_or_says_that_it_cannot() {
 #[test]
 fn a_note_is_kept_whole_or_left_out() {
     let notes = vec!["This sentence is one of far too many notes."; 100];
-    let reading = Reading { max_tokens: 500, ..Reading::default() };
+    let reading = RenderOptions { max_tokens: 500, ..RenderOptions::default() };
     let note = Reply::new(json!({})).noting(notes).render(&reading).unwrap().note.unwrap();
     assert!(
         note.ends_with(" more notes did not fit.")

@@ -1,68 +1,40 @@
 //! The files of a context, each with its date, and a few with their content.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::backlog::{File, FileOwner, Id};
-use crate::present::file::{FileContent, file_name, get_file_call};
-use crate::present::fit::{Cut, fit};
-use crate::present::outline::{Fill, Outline, Outlined, Rank, Resume};
-use crate::present::unread::Unread;
-use crate::present::{Presenter, Shape};
+use crate::backlog::{File, FileOwner, text};
+use crate::budget::Fill;
+use crate::present::compact::Presenter;
+use crate::present::file::FileContent;
+use crate::present::node::{DOCUMENTS, Node, Resume};
+use crate::present::shape::Shape;
+use crate::present::unread::{Source, Why};
 use crate::review::ContextFile;
-use crate::text::tokens::cost;
 
-/// With less than this, a file's content says too little to be worth its tokens.
-const LEAST_CONTENT: usize = 100;
+/// The fields of a file whose rows are parts that `get_file` can be asked for.
+const LISTS_OF_PARTS: [&str; 4] = ["sheets", "slides", "pages", "diagrams"];
 
-struct Content {
-    id: Id,
-    name: String,
-    fields: Map<String, Value>,
+/// The files that were read, until each has found its entry.
+pub(super) struct FileContents {
+    pub files: Vec<ContextFile>,
+    /// The context's share of the result.
+    pub max_tokens: usize,
 }
 
-/// The content of the files that were read, until each has found its entry.
-pub(super) struct FileContents(Vec<Content>);
-
 impl FileContents {
-    /// Cuts the files to `budget` together. What that or a reader leaves out is added to `unread`.
-    pub fn within(files: Vec<ContextFile>, budget: usize, unread: &mut Vec<Unread>) -> Self {
-        let equal_share = budget / files.len().max(1);
-        let mut files: Vec<_> = files
-            .into_iter()
-            .map(|read| (read.file, FileContent::new(read.extracted, equal_share)))
-            .collect();
-        // The smallest come first, and pass on what they do not need.
-        files.sort_by_cached_key(|(_, content)| cost(&content.fields, budget));
-        let (mut left, mut contents) = (budget, Vec::new());
-        for (waiting, (file, content)) in (1..=files.len()).rev().zip(files) {
-            let (what, call, share) =
-                (file_name(file.name()), get_file_call(file.owner(), file.id()), left / waiting);
-            let mut fields = Value::from(content.fields);
-            if cost(&fields, share) > share {
-                let share = if share < LEAST_CONTENT { 0 } else { share * 19 / 20 };
-                fields = fit(&fields, Cut { path: Vec::new(), offset: 0 }, &Outline::default(), share).0;
-                unread.push(Unread::cut(what, Some(call)));
-            } else if let Some(why) = content.left_out {
-                unread.push(Unread { what, why, call: Some(call) });
-            }
-            left = left.saturating_sub(cost(&fields, budget));
-            if let Value::Object(fields) = fields {
-                contents.push(Content { id: file.id(), name: file.name().to_owned(), fields });
-            }
-        }
-        Self(contents)
-    }
-
-    fn take(&mut self, file: &File) -> Option<Content> {
-        let at = self.0.iter().position(|content| content.id == file.id() && content.name == file.name())?;
-        Some(self.0.remove(at))
+    fn take(&mut self, file: &File) -> Option<FileContent> {
+        let at = self
+            .files
+            .iter()
+            .position(|read| read.file.id() == file.id() && read.file.name() == file.name())?;
+        Some(FileContent::new(self.files.remove(at).extracted, self.max_tokens))
     }
 }
 
 impl Presenter {
     pub(super) fn add_files(
         &self,
-        to: &mut Outlined,
+        to: &mut Node,
         attachments: Vec<(File, FileOwner)>,
         shared_files: Vec<(File, FileOwner)>,
         contents: &mut FileContents,
@@ -70,24 +42,33 @@ impl Presenter {
         for (field, shape, files) in
             [("attachments", Shape::DatedFile, attachments), ("sharedFiles", Shape::Plain, shared_files)]
         {
-            let entry = |(file, owner): (File, FileOwner)| {
-                let (mut json, content) = (self.compact(shape, file.raw().clone()), contents.take(&file));
-                let call = get_file_call(&owner, file.id());
-                if let (Some(fields), Some(content)) = (json.as_object_mut(), content) {
-                    fields.extend(content.fields);
+            let entries = files.into_iter().map(|(file, owner)| {
+                let source = Source::file(&owner, file.id(), file.name());
+                let mut entry = Node::from(self.compact(shape, file.raw().clone()));
+                if let Some(content) = contents.take(&file) {
+                    entry = with_content(entry, content, &source);
                 }
-                Outlined {
-                    json,
-                    outline: Outline::default().read_by(file_name(file.name()), call, Resume::FromStart),
-                }
-            };
-            to.set(
-                field,
-                Outlined::list(
-                    files.into_iter().map(entry),
-                    Outline::new(Rank::Documents).filled(Fill::EveryRow),
-                ),
-            );
+                entry.read_by(source, Resume::FromStart)
+            });
+            to.set(field, Node::list(Fill::EveryRow, entries).ranked(DOCUMENTS));
         }
     }
+}
+
+/// A part that does not fit is cut rather than dropped, and `unread` then leads to that part.
+fn with_content(mut entry: Node, content: FileContent, file: &Source) -> Node {
+    for (name, value) in content.fields {
+        let field = match value {
+            Value::Array(parts) if LISTS_OF_PARTS.contains(&name.as_str()) => {
+                let part = |part: Value| {
+                    let source = file.part(text(&part, "name"));
+                    Node::from(part).read_by(source, Resume::FromStart)
+                };
+                Node::list(Fill::EveryRow, parts.into_iter().map(part))
+            }
+            value => value.into(),
+        };
+        entry.set(&name, field);
+    }
+    entry.lacking(content.left_out.map(|omissions| file.clone().unread(Why::Omitted(omissions))))
 }

@@ -1,11 +1,9 @@
 //! What a context lacks: for a model in `unread`, and for a person in the note.
 
-use serde_json::json;
-
-use crate::backlog::{Id, IssueId, IssueKey, Link, PageId};
-use crate::present::file::{file_name, get_file_call};
-use crate::present::unread::{ToolCall, Unread};
-use crate::review::{Gap, MAX_CHILDREN, Part, Reason, Surroundings};
+use crate::backlog::{Id, IssueId, IssueKey, Link};
+use crate::present::follow_up::FollowUp;
+use crate::present::unread::{Source, Unread, Why};
+use crate::review::{Gap, Part, Reason, Surroundings};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum ContextNote {
@@ -75,125 +73,40 @@ pub(in crate::present) fn unread_for(gap: Gap) -> Vec<Unread> {
 }
 
 fn unread(Gap { part, reason }: Gap) -> Unread {
-    let (what, call) = match part {
-        Part::Comments { of, before: Some(id) } => {
-            (older_comments(&of), Some(comments_call(&of).with("maxId", json!(id))))
+    let children =
+        |of: &IssueKey, parent, offset| FollowUp::Children { project: of.project.clone(), parent, offset };
+    let mut source = match part {
+        Part::Comments { of, before: None } => {
+            Source::new(format!("The comments of {of}"), FollowUp::Comments { of, before: None })
         }
-        Part::Comments { of, before: None } => (format!("The comments of {of}"), Some(comments_call(&of))),
-        Part::Comment { of, id } => (format!("Comment {id} of {of}"), Some(comment_call(&of, id))),
-        Part::Parent { of, id } => {
-            (format!("The parent of {of}"), Some(ToolCall::new("get_issue", json!({"issueId": id}))))
-        }
+        Part::Comments { of, before } => Source::older_comments(&of, before),
+        Part::Comment { of, id } => Source::comment(&of, id),
+        Part::Parent { of, id } => Source::new(format!("The parent of {of}"), id.map(FollowUp::IssueById)),
         Part::Siblings { of, parent } => {
-            (format!("The siblings of {of}"), Some(children_call(&of, parent, 0)))
+            Source::new(format!("The siblings of {of}"), children(&of, parent, 0))
         }
         Part::Children { of, id, offset: 0 } => {
-            (format!("The children of {of}"), Some(children_call(&of, id, 0)))
+            Source::new(format!("The children of {of}"), children(&of, id, 0))
         }
         Part::Children { of, id, offset } => {
-            (format!("More children of {of}"), Some(children_call(&of, id, offset)))
+            Source::new(format!("More children of {of}"), children(&of, id, offset))
         }
-        Part::Related { of } => (
-            format!("The related issues of {of}"),
-            Some(ToolCall { tool: "get_related_issues", ..issue_call(&of) }),
+        Part::Related { of } => {
+            Source::new(format!("The related issues of {of}"), FollowUp::RelatedIssues(of))
+        }
+        Part::Issue(key) => Source::new(format!("{key}, which the text cites"), FollowUp::Issue(key)),
+        Part::RestOfIssue(key) => Source::new(
+            format!("Other comments or files of {key}, which the text cites"),
+            FollowUp::Issue(key),
         ),
-        Part::Issue(key) => (format!("{key}, which the text cites"), Some(issue_call(&key))),
-        Part::RestOfIssue(key) => {
-            (format!("Other comments or files of {key}, which the text cites"), Some(issue_call(&key)))
-        }
-        Part::Linked(link, written) => {
-            let call = link_call(link, &written);
-            (written, call)
-        }
-        Part::DocumentComments(id) => {
-            let id = PageId::Document(id);
-            (
-                format!("{}: comments", page_name(&id)),
-                Some(ToolCall { tool: "get_document_comments", ..page_call(&id) }),
-            )
-        }
-        Part::File { owner, id, name } => (file_name(&name), Some(get_file_call(&owner, id))),
-        Part::Outside(link) => (link, None),
-        Part::FurtherLinks(of) => (format!("The later links in {of}"), None),
+        Part::Linked(link, written) => Source::new(&written, FollowUp::for_link(link, &written)),
+        Part::DocumentComments(id) => Source::document_comments(&id),
+        Part::File { owner, id, name } => Source::file(&owner, id, &name),
+        Part::Outside(link) => Source::new(link, None),
+        Part::FurtherLinks(of) => Source::new(format!("The later links in {of}"), None),
     };
-    let why = match &reason {
-        Reason::Failed { cause } => cause.clone(),
-        Reason::Unavailable => {
-            "It does not exist, the API key's user cannot see it, or it is outside the allowed projects"
-                .into()
-        }
-        Reason::FewRequestsLeft => "Few Backlog requests remain this minute".into(),
-        Reason::OverLimit => "Beyond what one answer holds".into(),
-        Reason::NotFollowed => "Read only on request".into(),
-        Reason::Outside => "No tool here can read it".into(),
-        Reason::Image => "An image that the text refers to".into(),
-        Reason::Superseded => "A newer file has the same name".into(),
-        Reason::Unreadable(reason) => format!("The content is not shown: {reason}"),
-    };
-    Unread { what, why, call: call.filter(|_| reason != Reason::Unavailable) }
-}
-
-fn link_call(link: Link, written: &str) -> Option<ToolCall> {
-    Some(match link {
-        Link::Document(id) => page_call(&PageId::Document(id)),
-        Link::Wiki(id) => page_call(&PageId::Wiki(id)),
-        Link::WikiNamed(project, name) if !written.contains("://") => {
-            ToolCall::new("get_wiki_pages", json!({"projectKey": project, "keyword": name.as_written()}))
-        }
-        Link::WikiNamed(..) => ToolCall::new("get_wiki", json!({"wikiId": written})),
-        Link::SharedPath(project, names) if !names.last().is_some_and(|name| name.contains('.')) => {
-            ToolCall::new("get_shared_files", json!({"projectKey": project, "path": names.join("/")}))
-        }
-        Link::SharedPath(..) | Link::SharedFile(_) | Link::DocumentFile(..) => {
-            ToolCall::new("get_file", json!({"url": written}))
-        }
-        Link::PullRequest { project, repo, number, comment: Some(id) } => {
-            let arguments = json!({"projectKey": project, "repoName": repo, "number": number});
-            only_comment(ToolCall::new("get_pull_request_comments", arguments), id)
-        }
-        _ => return None,
-    })
-}
-
-pub(super) fn older_comments(of: &IssueKey) -> String {
-    format!("Older comments of {of}")
-}
-
-pub(super) fn issue_call(key: &IssueKey) -> ToolCall {
-    ToolCall::new("get_issue", json!({"issueKey": key.to_string()}))
-}
-
-pub(super) fn comments_call(of: &IssueKey) -> ToolCall {
-    ToolCall { tool: "get_issue_comments", ..issue_call(of) }.with("count", 100)
-}
-
-pub(super) fn comment_call(of: &IssueKey, id: Id) -> ToolCall {
-    only_comment(ToolCall { tool: "get_issue_comments", ..issue_call(of) }, id)
-}
-
-/// The bounds themselves are left out of the answer.
-fn only_comment(call: ToolCall, id: Id) -> ToolCall {
-    call.with("minId", id.0.get() - 1).with("maxId", id.0.get().saturating_add(1))
-}
-
-/// The same search as the context's own, so that its offset means the same.
-fn children_call(relative: &IssueKey, parent: IssueId, offset: usize) -> ToolCall {
-    let search = json!({
-        "projectKey": [relative.project], "parentIssueId": [parent], "sort": "created", "order": "asc", "offset": offset, "count": MAX_CHILDREN,
-    });
-    ToolCall::new("get_issues", search)
-}
-
-pub(super) fn page_name(id: &PageId) -> String {
-    match id {
-        PageId::Document(id) => format!("Document {id}"),
-        PageId::Wiki(id) => format!("Wiki page {id}"),
+    if reason == Reason::Unavailable {
+        source.call = None;
     }
-}
-
-pub(super) fn page_call(id: &PageId) -> ToolCall {
-    match id {
-        PageId::Document(id) => ToolCall::new("get_document", json!({"documentId": id})),
-        PageId::Wiki(id) => ToolCall::new("get_wiki", json!({"wikiId": id})),
-    }
+    source.unread(Why::NotRead(reason))
 }

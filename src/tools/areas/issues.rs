@@ -1,9 +1,6 @@
 //! Reading one issue: in full, or its comments.
 
-use serde_json::json;
-
 use super::prelude::*;
-use crate::present::ToolCall;
 use crate::review::{Focus, IssueContext, issue_in_context, links_in_comments};
 use crate::search::{CommentQuery, find_comments};
 use crate::tools::arguments::{Count, Order};
@@ -42,7 +39,7 @@ async fn get_issue(call: Call, In { which, args }: In<WhichIssue, Depth>) -> Too
     Ok(Reply::of_issue(call.present.whole_issue(context)))
 }
 
-#[derive(Deserialize, Serialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct WhichComments {
     min_id: Option<Id>,
@@ -62,8 +59,5 @@ async fn get_issue_comments(call: Call, In { which, args }: In<WhichIssue, Which
     };
     let found = find_comments(&which.handle(&call).await?, query).await?;
     let links = links_in_comments(&call.backlog, &which.reference()?, &found.comments).await;
-    let bound = if args.order == Some(Order::Asc) { "minId" } else { "maxId" };
-    let mut this_call = ToolCall::new("get_issue_comments", json!(which));
-    this_call.arguments.extend(ToolCall::new("", json!(args)).arguments);
-    Ok(call.present.issue_comments(found, links, this_call, bound))
+    Ok(call.present.issue_comments(found, links, args.order == Some(Order::Asc)))
 }

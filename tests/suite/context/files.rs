@@ -73,13 +73,13 @@ async fn an_image_is_unread_only_where_the_text_refers_to_it() {
 }
 
 #[tokio::test]
-async fn files_together_take_at_most_a_third_of_the_budget() {
+async fn files_share_what_the_issue_leaves_of_the_budget() {
     let app = App::start(&[("MAX_TOKENS", "6000")]).await;
     let long = "一覧は保存日時の新しい順に並べる。\n".repeat(2000);
     attach(&app, "", &[("a.txt", &long), ("b.txt", &long), ("c.txt", "短い"), ("d.docx", "壊れている")]);
     let issue = app.issue("MOONGIFT-9").await.json;
     let tokens = estimate(&json!(column(&issue["attachments"], "text")).to_string());
-    assert!((1500..=2000).contains(&tokens), "{tokens}");
+    assert!((4500..=6000).contains(&tokens), "{tokens}");
     let mut unread = Vec::from_iter(column(&issue["unread"], "what").iter().map(Value::to_string));
     unread.sort();
     assert_eq!(unread, ["a.txt", "b.txt", "d.docx"].map(|name| format!("\"The file {name}\"")));

@@ -8,9 +8,7 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::str::FromStr;
 
-use serde_json::{Map, Value};
-
-use super::outline::{Fill, Outline};
+use super::tree::{Content, Fill, Node};
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadCursor {
@@ -26,82 +24,54 @@ pub enum BadCursor {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cursor {
-    pub(super) path: Vec<String>,
-    pub(super) shown: Progress,
+    pub path: Vec<String>,
+    pub shown: Progress,
     /// Set to read the rest of that answer's `unread`, which was itself too long.
-    pub(super) unread_shown: Option<Progress>,
+    pub unread_shown: Option<Progress>,
 }
 
 /// How much of a value was already shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Progress {
+pub struct Progress {
     /// Bytes of a text, rows of a list or fields of an object.
     pub offset: usize,
     pub digest: Option<u32>,
 }
 
-pub(super) fn digest(what: impl Hash) -> u32 {
+pub fn digest(what: impl Hash) -> u32 {
     let mut hasher = DefaultHasher::new();
     what.hash(&mut hasher);
     hasher.finish() as u32 & 0xFF_FFFF
 }
 
 impl Progress {
-    /// `None` if `value` is too short to have had `offset` shown.
-    pub fn through(value: &Value, fill: Fill, offset: usize) -> Option<Self> {
-        let digest = match value {
-            Value::String(text) => digest(text.get(..offset)?),
-            Value::Array(rows) => {
-                let shown = match fill {
+    /// `None` if `node` is too short to have had `offset` shown.
+    pub(super) fn through<L>(node: &Node<L>, offset: usize) -> Option<Self> {
+        let digest = match &node.content {
+            Content::Text(text) => digest(text.get(..offset)?),
+            Content::List(rows) => {
+                let shown = match node.fill {
                     Fill::FromEnd => &rows[rows.len().checked_sub(offset)?..],
                     Fill::FromStart | Fill::EveryRow => rows.get(..offset)?,
                 };
-                digest(Vec::from_iter(shown.iter().map(|row| row.get("id").unwrap_or(row))))
+                digest(Vec::from_iter(shown.iter().map(|row| row.field("id").unwrap_or(row).to_json())))
             }
-            Value::Object(fields) if offset <= fields.len() => {
-                digest(Vec::from_iter(fields.keys().take(offset)))
+            Content::Object(fields) => {
+                digest(Vec::from_iter(fields.get(..offset)?.iter().map(|(name, _)| name)))
             }
-            _ => return None,
+            Content::Atom(_) => return None,
         };
         Some(Self { offset, digest: Some(digest).filter(|_| offset > 0) })
     }
-}
 
-/// A row goes by its id, which still means the same row after the list has grown.
-pub(super) fn row_name(row: &Value, index: usize) -> String {
-    match &row["id"] {
-        Value::Number(id) => format!("#{id}"),
-        Value::String(id) if is_plain(id) => format!("#{id}"),
-        _ => index.to_string(),
-    }
-}
-
-/// A cursor stands in a note, so it repeats a field's name only where that cannot be prose.
-pub(super) fn field_name(name: &str, index: usize) -> String {
-    if is_plain(name) && !name.starts_with(|c: char| c.is_ascii_digit()) {
-        name.to_owned()
-    } else {
-        index.to_string()
-    }
-}
-
-fn is_plain(name: &str) -> bool {
-    (1..=32).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-/// The rows or fields of `value`, each with the step that a path takes to it.
-pub(super) fn steps(value: &Value) -> Vec<(String, &Value)> {
-    match value {
-        Value::Array(rows) => rows.iter().enumerate().map(|(at, row)| (row_name(row, at), row)).collect(),
-        Value::Object(fields) => {
-            fields.iter().enumerate().map(|(at, (name, field))| (field_name(name, at), field)).collect()
+    /// Fails unless `node` still starts with what was shown of it.
+    pub(super) fn check<L>(self, node: &Node<L>) -> Result<(), BadCursor> {
+        match Self::through(node, self.offset) {
+            now if self.digest.is_some() && now != Some(self) => Err(BadCursor::Changed),
+            Some(_) => Ok(()),
+            None => Err(BadCursor::DoesNotFit),
         }
-        _ => Vec::new(),
     }
-}
-
-pub(super) fn follow<'a>(value: &'a Value, path: &[String]) -> Option<&'a Value> {
-    path.iter().try_fold(value, |value, step| Some(steps(value).into_iter().find(|part| part.0 == *step)?.1))
 }
 
 impl Cursor {
@@ -118,36 +88,8 @@ impl Cursor {
         self.path.first().is_some_and(|step| step == field)
     }
 
-    pub(super) fn is_at_start(&self) -> bool {
+    pub fn is_at_start(&self) -> bool {
         self.path.is_empty() && self.shown.offset == 0
-    }
-
-    /// The part of `body` that is still to be read.
-    pub(super) fn select(&self, body: &Value, outline: &Outline) -> Result<Value, BadCursor> {
-        let part = follow(body, &self.path).ok_or(BadCursor::DoesNotFit)?;
-        let (fill, offset) = (outline.at(&self.path).fill, self.shown.offset);
-        let now = Progress::through(part, fill, offset);
-        if self.shown.digest.is_some() && now != Some(self.shown) {
-            return Err(BadCursor::Changed);
-        }
-        now.ok_or(BadCursor::DoesNotFit)?;
-        Ok(match part {
-            Value::String(text) => text[offset..].into(),
-            Value::Array(rows) if fill == Fill::FromEnd => rows[..rows.len() - offset].into(),
-            Value::Array(rows) => rows[offset..].into(),
-            Value::Object(fields) => Map::from_iter(fields.clone().into_iter().skip(offset)).into(),
-            _ => return Err(BadCursor::DoesNotFit),
-        })
-    }
-
-    /// A result is an object or a list of them, so the rest of a text or of its lines goes under its field's name.
-    pub(super) fn wrap(&self, part: Value) -> Value {
-        match self.path.last() {
-            Some(name) if part.is_string() || part[0].is_string() => {
-                Map::from_iter([(name.clone(), part)]).into()
-            }
-            _ => part,
-        }
     }
 }
 

@@ -1,0 +1,39 @@
+//! Wiki pages and documents.
+
+use serde_json::Value;
+
+use super::compact::Presenter;
+use super::node::Node;
+use super::reply::Reply;
+use super::shape::Shape;
+use super::unread::{Source, Why};
+use crate::backlog::{Page, PageId, ProjectKey};
+use crate::budget::Rank;
+use crate::files::Kind;
+use crate::review::Reason;
+
+impl Presenter {
+    /// A wiki page or a document with its URL. A document's URL needs its project.
+    pub fn page(&self, shape: Shape, page: Page, project: Option<&ProjectKey>) -> Value {
+        let url = self.page_url(page.id(), project);
+        self.adding(self.compact(shape, page.into_raw()), "url", url)
+    }
+
+    pub fn page_url(&self, id: &PageId, project: Option<&ProjectKey>) -> Option<String> {
+        Some(match id {
+            PageId::Wiki(id) => self.url(&["alias", "wiki", &id.to_string()]),
+            PageId::Document(id) => self.url(&["document", project?.as_str(), &id.to_string()]),
+        })
+    }
+
+    /// A page as the whole of an answer. Its text is the last to be shortened, and its files are named as unread.
+    pub fn whole_page(&self, page: Page, project: Option<&ProjectKey>) -> Reply {
+        let (owner, text_field) = (page.id().clone().into(), page.text_field());
+        let files = [page.attachments(), page.shared_files()].concat();
+        let unread = files.iter().filter(|file| Kind::of(file.name()) != Kind::Image).map(|file| {
+            Source::file(&owner, file.id(), file.name()).unread(Why::NotRead(Reason::NotFollowed))
+        });
+        let node = Node::from(self.page(Shape::Plain, page, project)).ranking(&[text_field], Rank::SUBJECT);
+        Reply::of(node).with_unread(unread)
+    }
+}
