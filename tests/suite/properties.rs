@@ -1,9 +1,11 @@
 //! What must hold for any input. The seed is fixed, so a failure repeats.
 
-use backlog_mcp::internal::{API_KEY, Fault, RenderOptions, Reply, estimate, mentions, shapes};
+mod lossless;
+
+use backlog_mcp::internal::{API_KEY, Fault, mentions, shapes};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{App, FULL_ACCESS, TOKEN, calls, log};
 
@@ -34,7 +36,7 @@ fn check_app<S: Strategy>(
 }
 
 /// Any characters, mixed with the pieces that keys, links and paths are made of.
-fn text() -> impl Strategy<Value = String> {
+pub fn text() -> impl Strategy<Value = String> {
     let pieces = [
         "MOONGIFT",
         "moongift-3",
@@ -74,26 +76,6 @@ fn text() -> impl Strategy<Value = String> {
     let piece =
         prop_oneof![3 => prop::sample::select(pieces.to_vec()).prop_map(str::to_owned), 1 => any::<String>()];
     prop::collection::vec(piece, 0..10).prop_map(|pieces| pieces.concat())
-}
-
-fn any_json() -> impl Strategy<Value = Value> {
-    let long_text = (text(), 1..200usize).prop_map(|(text, times)| json!(text.repeat(times)));
-    let name = prop_oneof![
-        prop::sample::select(vec!["id", "description", "comments", "mailAddress"]).prop_map(str::to_owned),
-        text()
-    ];
-    prop_oneof![
-        Just(Value::Null),
-        any::<i64>().prop_map(Value::from),
-        text().prop_map(Value::from),
-        long_text
-    ]
-    .prop_recursive(4, 120, 12, move |inner| {
-        prop_oneof![
-            prop::collection::vec(inner.clone(), 0..12).prop_map(Value::from),
-            prop::collection::vec((name.clone(), inner), 0..12).prop_map(Value::from_iter)
-        ]
-    })
 }
 
 #[test]
@@ -153,35 +135,6 @@ fn no_identifier_changes_a_requests_path() {
             }
         },
     );
-}
-
-#[test]
-fn every_result_is_valid_json_within_budget_and_says_when_it_is_cut() {
-    check(400, (prop::collection::vec(any_json(), 0..4), 500..3000usize), |(rows, max_tokens)| {
-        let mut cursor = Default::default();
-        for _ in 0..3 {
-            let shown = Reply::new(rows.clone())
-                .render(&RenderOptions { max_tokens, cursor: Some(&cursor), ..RenderOptions::default() })
-                .unwrap();
-            let note = shown.note.unwrap_or_default();
-            let json: Value = serde_json::from_str(&shown.json).unwrap();
-            assert!(
-                estimate(&shown.json) + estimate(&note) <= max_tokens
-                    && !shown.json.contains("\"mailAddress\":")
-            );
-            let Some(next) = note.split('"').nth(1) else {
-                let whole = json!(rows);
-                return assert!(
-                    cursor != Default::default()
-                        || json == whole
-                        || whole.to_string().contains("mailAddress")
-                );
-            };
-            let next = next.parse().unwrap();
-            assert!(next != cursor, "the cursor {next} leads nowhere");
-            cursor = next;
-        }
-    });
 }
 
 #[test]
