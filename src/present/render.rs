@@ -136,9 +136,13 @@ impl Renderer<'_> {
         cuts
     }
 
-    /// What was cut comes first, and then what was never read.
+    /// What was cut comes first, except that a file starts with what its reader left out.
     fn entries(&self, cuts: Vec<&Cut<'_>>, never_read: Vec<Unread>) -> Vec<Entry> {
-        Entry::gather(cuts.into_iter().flat_map(|cut| self.unread_after(cut)).chain(never_read))
+        let cut = cuts.into_iter().flat_map(|cut| self.unread_after(cut));
+        match self.reply.has_own_shape {
+            true => Entry::gather(never_read.into_iter().chain(cut)),
+            false => Entry::gather(cut.chain(never_read)),
+        }
     }
 
     fn unread_after(&self, cut: &Cut<'_>) -> Vec<Unread> {
