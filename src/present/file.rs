@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 use super::unread::{Source, Why};
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{AllowedFile, FileOwner};
-use crate::files::{Content, Extracted, Image, Omission, Part, PartKind, Unreadable, image_type};
+use crate::document::{Document, Image, ImageType, Layout, WrittenPart};
+use crate::formats::{Unreadable, image_type};
 use crate::text::tokens::cost;
 
 /// What was read of a file.
@@ -21,24 +22,33 @@ pub struct FileContent {
 
 impl FileContent {
     /// Content that costs more than `max_tokens` will be cut, so it then comes with the names of all its parts.
-    pub fn new(extracted: Extracted, max_tokens: usize) -> Self {
-        let Extracted { content, entry, part_names, is_selection, pictures, omissions } = extracted;
-        let (legends, losses): (Vec<_>, Vec<_>) = omissions.iter().partition(|omission| omission.is_legend());
+    pub fn new(document: Document, max_tokens: usize) -> Self {
+        let written = document.write();
+        let Document { layout, entry, part_names, is_selection, pictures, omissions, .. } = document;
+        let meanings = written.legend.meanings();
+        let legend = (matches!(layout, Layout::Sheets) && !meanings.is_empty())
+            .then(|| format!("In the sheets, {}.", meanings.join("; ")));
+        let losses = Vec::from_iter(omissions.iter().map(ToString::to_string));
         let mut fields = Map::new();
         fields.extend(entry.map(|entry| ("entry".into(), entry.into())));
-        fields.extend(sentences(&legends).map(|legend| ("marks".into(), legend.into())));
+        fields.extend(legend.clone().map(|legend| ("marks".into(), legend.into())));
         let mut images = Vec::new();
-        match content {
-            Content::Text { text, encoding } => {
-                fields.insert("encoding".into(), encoding.into());
-                fields.insert("text".into(), text.into());
+        let mut set = |name: &str, value: Value| drop(fields.insert(name.into(), value));
+        match layout {
+            Layout::Text { encoding } => {
+                set("encoding", encoding.into());
+                set("text", as_one_text(written.parts));
             }
-            Content::Parts(kind, parts) => fields.extend([parts_field(kind, parts)]),
-            Content::Entries(entries) => {
+            Layout::Prose => set("text", as_one_text(written.parts)),
+            Layout::Sheets => set("sheets", as_rows(written.parts)),
+            Layout::Slides => set("slides", as_rows(written.parts)),
+            Layout::Pages => set("pages", as_rows(written.parts)),
+            Layout::Diagrams => set("diagrams", as_rows(written.parts)),
+            Layout::Archive(entries) => {
                 let rows = entries.into_iter().map(|entry| json!({"name": entry.name, "size": entry.size}));
-                fields.insert("entries".into(), rows.collect());
+                set("entries", rows.collect());
             }
-            Content::Images(shown) => images = shown,
+            Layout::Images(shown) => images = shown,
         }
         if !pictures.is_empty() {
             let places = pictures.into_iter().map(|picture| (picture.name, Value::from(picture.place)));
@@ -47,31 +57,17 @@ impl FileContent {
         if !part_names.is_empty() && (is_selection || cost(&fields, max_tokens) > max_tokens) {
             fields.insert("parts".into(), part_names.into());
         }
-        Self {
-            fields,
-            left_out: sentences(&losses),
-            images,
-            notes: omissions.iter().map(ToString::to_string).collect(),
-        }
+        let left_out = (!losses.is_empty()).then(|| losses.join(" "));
+        Self { fields, left_out, images, notes: legend.into_iter().chain(losses).collect() }
     }
 }
 
-fn sentences(omissions: &[&Omission]) -> Option<String> {
-    (!omissions.is_empty()).then(|| omissions.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+fn as_one_text(parts: Vec<WrittenPart>) -> Value {
+    parts.into_iter().map(|part| part.text).collect::<String>().into()
 }
 
-fn parts_field(kind: PartKind, parts: Vec<Part>) -> (String, Value) {
-    let name = match kind {
-        // A section starts with its own heading, so sections read best as one text.
-        PartKind::Section => {
-            return ("text".into(), parts.into_iter().map(|part| part.text).collect::<String>().into());
-        }
-        PartKind::Sheet => "sheets",
-        PartKind::Slide => "slides",
-        PartKind::Page => "pages",
-        PartKind::Diagram => "diagrams",
-    };
-    let row = |part: Part| {
+fn as_rows(parts: Vec<WrittenPart>) -> Value {
+    let row = |part: WrittenPart| {
         let mut row = json!({"name": part.name});
         if part.hidden {
             row["hidden"] = true.into();
@@ -79,20 +75,22 @@ fn parts_field(kind: PartKind, parts: Vec<Part>) -> (String, Value) {
         row["text"] = part.text.into();
         row
     };
-    (name.into(), parts.into_iter().map(row).collect())
+    parts.into_iter().map(row).collect()
 }
 
 impl Presenter {
     /// A file with its content, as the whole of an answer.
-    pub fn file(&self, file: &AllowedFile, extracted: Extracted, max_tokens: usize) -> Reply {
+    pub fn file(&self, file: &AllowedFile, document: Document, max_tokens: usize) -> Reply {
         // The file's name, its notes and a cursor also take room.
-        let content = FileContent::new(extracted, max_tokens * 3 / 4);
+        let content = FileContent::new(document, max_tokens * 3 / 4);
         let mut body = self.file_entry(file);
         let unread =
             content.left_out.map(|why| Source::new("some of this file", None).unread(Why::Omitted(why)));
         body.extend(content.fields);
-        let images =
-            content.images.iter().map(|image| (BASE64_STANDARD.encode(&image.bytes), image.media_type));
+        let images = content
+            .images
+            .iter()
+            .map(|image| (BASE64_STANDARD.encode(&image.bytes), image.format.media_type()));
         Reply::new(body)
             .noting(content.notes)
             .with_images(images.collect())
@@ -109,7 +107,7 @@ impl Presenter {
 
     /// The bytes themselves, in the shape that callers of Nulab's server expect.
     pub fn encoded_file(&self, file: &AllowedFile, bytes: &[u8]) -> Reply {
-        let media_type = image_type(bytes).unwrap_or("application/octet-stream");
+        let media_type = image_type(bytes).map_or("application/octet-stream", ImageType::media_type);
         let content = BASE64_STANDARD.encode(bytes);
         Reply::new(
             json!({"filename": file.name(), "contentType": media_type, "size": bytes.len(), "content": content}),

@@ -9,7 +9,7 @@ use super::shape::Shape;
 use super::unread::{Source, Why};
 use crate::backlog::{Page, PageId, ProjectKey};
 use crate::budget::Rank;
-use crate::files::Kind;
+use crate::formats::Kind;
 use crate::review::Reason;
 
 impl Presenter {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::pages::Pages;
 use super::thread::Thread;
 use crate::backlog::{AllowedFile, File};
-use crate::files::Kind;
+use crate::formats::Kind;
 use crate::review::citations::points_elsewhere;
 use crate::text::caseless;
 

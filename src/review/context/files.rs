@@ -8,7 +8,9 @@ use super::gap::{Gaps, Part, Reason};
 use super::pages::Pages;
 use super::thread::Thread;
 use crate::backlog::{AllowedFile, Error, File, FolderPath, Id, IdOrKey, Link, Result, Session, SharedEntry};
-use crate::files::{self, Content, Extracted, Kind, Selection};
+use crate::document::{Document, Layout};
+use crate::formats::{Kind, Unreadable, Wanted};
+use crate::reader;
 use crate::review::citations::{Citation, Citations};
 
 const MAX_READ: usize = 3;
@@ -17,11 +19,11 @@ const MAX_BYTES: usize = 2 << 20;
 /// A file with its content.
 pub struct ContextFile {
     pub file: AllowedFile,
-    pub extracted: Extracted,
+    pub extracted: Document,
 }
 
 enum Attempt {
-    Read(Box<Extracted>),
+    Read(Box<Document>),
     Failed(Error),
     Unreadable(Reason),
 }
@@ -42,7 +44,7 @@ fn ruled_out(file: &AllowedFile, all: &[Candidate]) -> Option<Reason> {
     };
     match Kind::of(file.name()) {
         Kind::Image => Some(Reason::Image),
-        Kind::Unreadable => Some(Reason::Unreadable(files::Unreadable::UnknownKind)),
+        Kind::Unreadable => Some(Reason::Unreadable(Unreadable::UnknownKind)),
         Kind::Archive => Some(Reason::NotFollowed),
         _ if all.iter().any(|other| is_newer(&other.file)) => Some(Reason::Superseded),
         _ if file.size() > MAX_BYTES as u64 => Some(Reason::OverLimit),
@@ -149,10 +151,10 @@ impl Files {
             for (file, download) in new.into_iter().zip(downloads) {
                 let attempt = match download {
                     Ok(bytes) => {
-                        match files::read_before(session.deadline(), file.name(), bytes, Selection::default())
+                        match reader::read_before(session.deadline(), file.name(), bytes, Wanted::default())
                             .await
                         {
-                            Ok(Extracted { content: Content::Images(_), .. }) => {
+                            Ok(Document { layout: Layout::Images(_), .. }) => {
                                 Attempt::Unreadable(Reason::Image)
                             }
                             Ok(extracted) => Attempt::Read(extracted.into()),

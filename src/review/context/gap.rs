@@ -1,7 +1,7 @@
 //! What may hold a requirement and was not read.
 
 use crate::backlog::{DocumentId, Error, FileOwner, Id, IssueId, IssueKey, Link, Session};
-use crate::files::Unreadable;
+use crate::formats::Unreadable;
 use crate::logging::Outcome;
 use crate::review::citations::Citation;
 

@@ -7,7 +7,7 @@ use super::family::Relatives;
 use super::gap::{Gaps, Part, Reason};
 use super::notices::is_notice;
 use crate::backlog::{Comment, Error, Id, IdOrKey, Issue, IssueKey, Params, ProjectKey, Result, Session};
-use crate::files::Kind;
+use crate::formats::Kind;
 use crate::review::citations::{Citation, Citations};
 
 const MAX_MENTIONED: usize = 3;

@@ -5,7 +5,8 @@ use crate::backlog::{
     AllowedFile, DocumentId, Error, FileOwner, FolderPath, IdOrKey, IssueKey, Link, ProjectKey, RepoName,
     SharedEntry, Thing, WikiId,
 };
-use crate::files::{self, Kind, Selection, Unreadable};
+use crate::formats::{self, Kind, Unreadable};
+use crate::reader;
 use crate::tools::arguments::{Count, Words};
 
 /// A third more as base64, this still fits Lambda's response of 6 MB.
@@ -74,12 +75,11 @@ pub fn tools() -> Vec<Tool> {
 
 async fn get_file(call: Call, In { which, args }: In<WhichFile, Wanted>) -> ToolResult {
     let encoding = args.encoding.map(|name| name.0.parse()).transpose();
-    let wanted = Selection {
-        encoding: encoding.map_err(|error: files::UnknownEncoding| Failure::invalid(error.to_string()))?,
+    let wanted = formats::Wanted {
+        encoding: encoding.map_err(|error: formats::UnknownEncoding| Failure::invalid(error.to_string()))?,
         part: args.part.map(|part| part.0.trim().to_owned()),
-        keyword: args.keyword.map(|keyword| keyword.0),
     };
-    read(&call, &which.find(&call).await?, wanted, files::MAX_BYTES).await
+    read(&call, &which.find(&call).await?, wanted, args.keyword, formats::MAX_BYTES).await
 }
 
 async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Download>) -> ToolResult {
@@ -90,7 +90,7 @@ async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Dow
         .ok_or(Error::NotFound(Thing::Attachment))?;
     let max_bytes = args.max_bytes.unwrap_or(usize::MAX);
     if args.format != Some(Format::Base64) {
-        return read(&call, file, Selection::default(), max_bytes.min(files::MAX_BYTES)).await;
+        return read(&call, file, formats::Wanted::default(), None, max_bytes.min(formats::MAX_BYTES)).await;
     }
     match file.download(max_bytes.min(MAX_ENCODED_BYTES)).await {
         Ok(bytes) => Ok(call.present.encoded_file(file, &bytes)),
@@ -99,17 +99,28 @@ async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Dow
     }
 }
 
-async fn read(call: &Call, file: &AllowedFile, wanted: Selection, max_bytes: usize) -> ToolResult {
+async fn read(
+    call: &Call,
+    file: &AllowedFile,
+    wanted: formats::Wanted,
+    keyword: Option<Line>,
+    max_bytes: usize,
+) -> ToolResult {
     if Kind::of(file.name()) == Kind::Unreadable {
         return Ok(call.present.unread_file(file, Unreadable::UnknownKind));
     }
-    let extracted = match file.download(max_bytes).await {
-        Ok(bytes) => files::read_before(call.backlog.deadline(), file.name(), bytes, wanted).await,
+    let outcome = match file.download(max_bytes).await {
+        Ok(bytes) => reader::read_before(call.backlog.deadline(), file.name(), bytes, wanted).await,
         Err(Error::TooLarge(limit)) => Err(Unreadable::TooLarge(limit)),
         Err(error) => return Err(error.into()),
     };
-    match extracted {
-        Ok(extracted) => Ok(call.present.file(file, extracted, call.max_tokens)),
+    match outcome {
+        Ok(mut document) => {
+            if let Some(keyword) = keyword {
+                document = document.with_only_keyword(&keyword.0);
+            }
+            Ok(call.present.file(file, document, call.max_tokens))
+        }
         Err(Unreadable::ReaderFailed) => Err(Failure::Panicked),
         Err(reason) => Ok(call.present.unread_file(file, reason)),
     }

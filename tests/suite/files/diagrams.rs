@@ -35,7 +35,7 @@ pub fn compressed() -> Vec<u8> {
 
 #[tokio::test]
 async fn a_diagram_gives_its_labels_and_arrows_however_it_was_saved() {
-    let text = "会員\n  一覧<br>20 件\n詳細\n~~印刷~~\n一覧<br>20 件 -> 詳細: 選ぶ\n~~印刷~~ <- 詳細: a < b\n詳細 -> ?\n";
+    let text = "会員\n  一覧<br>20 件\n詳細\n~~印刷~~\n一覧<br>20 件 -> 詳細 : 選ぶ\n詳細 -> ~~印刷~~ : a < b\n詳細 -> ?\n";
     let svg = format!(
         r#"<?xml version="1.0"?><svg content="{}"><g/></svg>"#,
         quick_xml::escape::escape(file(MODEL))

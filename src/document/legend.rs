@@ -1,0 +1,50 @@
+//! The sentence that explains a document's marks. It names only those that were written.
+
+#[derive(Clone, Copy)]
+pub(super) enum Mark {
+    Struck,
+    Colour,
+    Fill,
+    Circled,
+    Hidden,
+    Position,
+    Merged,
+    Note,
+    RepeatedNote,
+    Tick,
+    Formula,
+    Shape,
+    Arrow,
+}
+
+const MEANINGS: [(Mark, &str); 13] = [
+    (Mark::Struck, "~~x~~ is struck out"),
+    (Mark::Colour, "[red: x] or [red row] gives the colour of text"),
+    (Mark::Fill, "[grey fill: x] or [grey fill row] gives a background, except of headings"),
+    (Mark::Circled, "[circled: x] has a ring drawn around it"),
+    (Mark::Hidden, "[hidden row] and [hidden: x] do not show in Excel"),
+    (Mark::Position, "x^2 is raised and x_2 is lowered"),
+    (Mark::Merged, "^ continues the merged cell above"),
+    (Mark::Note, "[note: x] is a comment on its cell"),
+    (Mark::RepeatedNote, "a note that ends in … is whole on an earlier sheet"),
+    (Mark::Tick, "[x] is ticked and [ ] is not"),
+    (Mark::Formula, "[=x] is a formula with no saved value"),
+    (Mark::Shape, "[shape] starts the text of shapes drawn at that row"),
+    (Mark::Arrow, "A -> B : label is a drawn arrow, with loose ends and labels matched by position"),
+];
+
+/// A set of marks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Legend(u32);
+
+impl Legend {
+    pub(super) fn add(&mut self, mark: Mark) {
+        self.0 |= 1 << mark as u32;
+    }
+
+    /// What each of the marks means.
+    pub fn meanings(self) -> Vec<&'static str> {
+        let used = MEANINGS.iter().filter(|(mark, _)| self.0 & (1 << *mark as u32) != 0);
+        used.map(|(_, meaning)| *meaning).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! What a document leaves out of its file. No message holds text from the file.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What the content of a file leaves out.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
+pub enum Omission {
+    #[error("The workbook is too large to read whole, so a sheet that ends in [cut] has more.")]
+    LaterCells,
+    #[error("The workbook's pictures are not shown.")]
+    UnreachablePictures,
+    #[error("The pictures are not shown. Each is shown when asked for as a part, such as \"picture 1\".")]
+    Pictures,
+    #[error("The workbook's charts are not shown.")]
+    Charts,
+    #[error("Files embedded in the workbook are not read.")]
+    EmbeddedFiles,
+    #[error("Colours and strike-outs that come from conditional formatting are not marked.")]
+    ConditionalFormats,
+    #[error("The state of some form controls, such as list boxes, is not read.")]
+    Controls,
+    #[error("Some arrows are left out, because it is unclear what they join.")]
+    UnclearArrows,
+    #[error("Some of the workbook's comments, shapes or form controls are damaged, and left out.")]
+    DamagedParts,
+    #[error(
+        "Of an Excel 95 file only the cells' values are read: struck-out text looks current, and shapes are left out."
+    )]
+    XlsStyles,
+    #[error("Of an .xls file, ActiveX controls and embedded files are not read.")]
+    XlsObjects,
+    #[error("The file has no such part.")]
+    NoSuchPart,
+    #[error("Nothing that was read holds the keyword.")]
+    NoMatch,
+    #[error("In an archive, the keyword is looked for in the entries' names only.")]
+    KeywordInNamesOnly,
+    #[error("The entries are only listed. Each is read when asked for as a part.")]
+    Entries,
+    #[error("The entries are protected by a password, so they are only listed.")]
+    LockedEntries,
+    #[error("The image is long, so it comes in {count} overlapping pieces. These are not shown: {missing}.")]
+    Pieces { count: usize, missing: Numbers },
+    #[error(
+        "Some bytes are not valid in this encoding and stand as U+FFFD. get_file takes another encoding."
+    )]
+    InvalidBytes,
+    #[error("Some of the document is damaged or too large, and is left out.")]
+    Incomplete,
+    #[error("Some lines or arrows are not attached to shapes, so what they join is not known.")]
+    LooseArrows,
+    #[error("Of the drawings, only the labels are read, without the arrows between them.")]
+    Arrows,
+    #[error("Of a .ppt file, struck-out text looks current.")]
+    PptStyles,
+    #[error("These pages hold pictures and no text, as in a scan: {0}.")]
+    ScannedPages(Numbers),
+    #[error("These pages hold pictures or drawings, of which only the labels that are text are read: {0}.")]
+    IllustratedPages(Numbers),
+    #[error("Some text cannot be decoded and stands as U+FFFD, on these pages: {0}.")]
+    UndecodablePages(Numbers),
+    #[error("These pages are damaged or too dense to read: {0}.")]
+    DamagedPages(Numbers),
+    #[error("The file is too long to read at once. These pages are read when asked for as a part: {0}.")]
+    LaterPages(Numbers),
+}
+
+/// Numbers in rising order, written as `1-3,7`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Numbers(pub Vec<usize>);
+
+impl fmt::Display for Numbers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ranges = self.0.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+        f.write_str(&ranges.collect::<Vec<_>>().join(","))
+    }
+}

@@ -1,0 +1,145 @@
+//! Which of a document a `part` argument means.
+
+use super::outline::{Section, numbered};
+use super::{Document, Layout, Numbers, Omission};
+use crate::text::caseless;
+
+/// What stands before the first heading of prose.
+const START: &str = "(start)";
+/// A deeper heading can be asked for, but is not listed.
+const DEEPEST_LISTED: u8 = 3;
+
+/// The form in which a name is compared: without regard to width, case or spaces.
+pub fn comparable(text: &str) -> String {
+    let mut folded = caseless(text);
+    folded.retain(|c| !c.is_whitespace());
+    folded
+}
+
+impl Document {
+    pub(super) fn list_parts(&self) -> Vec<String> {
+        match self.layout {
+            Layout::Pages => vec![Numbers((1..=self.parts.len()).collect()).to_string()],
+            Layout::Prose | Layout::Text { .. } => {
+                let listed =
+                    self.named_sections().into_iter().filter(|section| section.level <= DEEPEST_LISTED);
+                listed.map(|section| section.name).collect()
+            }
+            _ => self.parts.iter().map(|part| part.name.clone()).collect(),
+        }
+    }
+
+    /// The sheets, slides, pages or sections that `wanted` means.
+    pub fn with_only_part(&self, wanted: &str) -> Self {
+        let sections = self.named_sections();
+        if sections.is_empty() && self.layout.is_prose() {
+            return self.clone().omitting([Omission::NoSuchPart]);
+        }
+        let chosen = self.sections_named(&sections, wanted);
+        let narrowed = if chosen.iter().all(|section| section.level == 0) {
+            self.with_parts(chosen.iter().map(|section| self.parts[section.part].clone()).collect())
+        } else {
+            let mut kept = vec![false; self.blocks().count()];
+            chosen.iter().for_each(|section| kept[section.blocks.clone()].fill(true));
+            self.with_only(&kept)
+        };
+        narrowed.omitting(chosen.is_empty().then_some(Omission::NoSuchPart))
+    }
+
+    /// The sections, and the start of prose that comes before them.
+    pub(super) fn named_sections(&self) -> Vec<Section> {
+        let mut sections = self.sections();
+        if let Some(first) = sections.first().filter(|first| self.layout.is_prose() && first.blocks.start > 0)
+        {
+            let blocks = 0..first.blocks.start;
+            sections.insert(0, Section { part: 0, blocks, level: 1, name: START.into(), number: None });
+        }
+        sections
+    }
+
+    /// By the first of these that finds any: a part's whole name, its position, a heading's whole name, a
+    /// section's number, some of a part's name, some of a heading.
+    pub(super) fn sections_named<'a>(&self, sections: &'a [Section], wanted: &str) -> Vec<&'a Section> {
+        let name = comparable(wanted);
+        // "3" in a Word document is the chapter that says so, and not the third heading.
+        let positions = numbers(wanted, self.parts.len()).filter(|_| !self.layout.is_prose());
+        let number = section_number(&name);
+        let is_in_name = |section: &Section| {
+            positions.is_none() && number.is_none() && comparable(&section.name).contains(&name)
+        };
+        let is_at_position = |section: &Section| {
+            positions.as_ref().is_some_and(|positions| positions.binary_search(&(section.part + 1)).is_ok())
+        };
+        let tests: [&dyn Fn(&Section) -> bool; 6] = [
+            &|section| section.level == 0 && comparable(&section.name) == name,
+            &|section| section.level == 0 && is_at_position(section),
+            &|section| comparable(&section.name) == name,
+            &|section| number.is_some() && section.number == number,
+            &|section| section.level == 0 && is_in_name(section),
+            &is_in_name,
+        ];
+        let found = tests.iter().map(|test| Vec::from_iter(sections.iter().filter(|section| test(section))));
+        let found = found.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        // A table of contents has the same headings, with nothing under them but more headings.
+        let has_body = |section: &&Section| {
+            let inside = |other: &&Section| other.level > 0 && section.blocks.contains(&other.blocks.start);
+            section.level == 0 || sections.iter().filter(inside).count() < section.blocks.len()
+        };
+        let with_body = Vec::from_iter(found.iter().copied().filter(has_body));
+        if with_body.is_empty() { found } else { with_body }
+    }
+}
+
+/// The number that is all of a [`comparable`] text such as `3.2`, `§3.2`, `section3` or `第3章`.
+fn section_number(wanted: &str) -> Option<Vec<u32>> {
+    let words = ["§", "section", "chapter", "sec."];
+    let bare = words.iter().find_map(|word| wanted.strip_prefix(word)).unwrap_or(wanted);
+    numbered(bare).filter(|numbered| numbered.rest.is_empty()).map(|numbered| numbered.number)
+}
+
+/// The numbers from 1 to `count` that a list such as `2-4,7`, `p.3`, `５〜` or `3ページ` names.
+pub fn numbers(wanted: &str, count: usize) -> Option<Vec<usize>> {
+    const UNITS: [&str; 11] =
+        ["pages", "page", "slides", "slide", "pieces", "piece", "pp.", "p.", "p", "ページ", "スライド"];
+    let mut list = caseless(wanted);
+    for unit in UNITS {
+        list = list.replace(unit, "");
+    }
+    let mut ranges = Vec::new();
+    for item in list.split([',', '、']).map(str::trim).filter(|item| !item.is_empty()) {
+        let (first, last) = item.split_once(['-', '~', '〜', '–', '−', 'ー']).unwrap_or((item, item));
+        let first: usize = first.trim().parse().ok()?;
+        let last = if last.trim().is_empty() { count } else { last.trim().parse().ok()? };
+        ranges.push(first..=last);
+    }
+    let is_named = |number: &usize| ranges.iter().any(|range| range.contains(number));
+    (!ranges.is_empty()).then(|| (1..=count).filter(is_named).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::{Block, Part};
+
+    fn part(name: &str, lines: &[&str]) -> Part {
+        Part::new(name, lines.iter().map(|line| Block::paragraph((*line).into())).collect())
+    }
+
+    #[test]
+    fn a_sections_number_finds_it_in_any_layout_and_not_in_the_contents() {
+        for layout in [Layout::Sheets, Layout::Pages, Layout::Slides] {
+            let parts = vec![
+                part("1", &["3.1. 色", "3.2. 文字"]),
+                part("2", &["3.1. 色", "青とする", "3.2. 文字", "14px とする", "3.20. 余白"]),
+            ];
+            let document = Document::new(layout, parts);
+            for wanted in ["3.2", "３．２．", "§3.2", "section 3.2", "3章2節", "3.2. 文字", "文字"]
+            {
+                let written = document.with_only_part(wanted).write();
+                let texts = Vec::from_iter(written.parts.into_iter().map(|part| part.text));
+                assert_eq!(texts, ["3.2. 文字\n14px とする\n"], "{wanted}");
+            }
+            assert_eq!(document.with_only_part("3.3").omissions, [Omission::NoSuchPart]);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What a file is: by its name before it is downloaded, and by its first bytes after.
+
+use std::io::Cursor;
+
+use office_oxide::DocumentFormat;
+use office_oxide::cfb::CfbReader;
+
+use super::Unreadable;
+use super::picture::image_type;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Image,
+    Workbook,
+    Word,
+    Slides,
+    Pdf,
+    Archive,
+    /// Text or a draw.io diagram, unless its bytes show otherwise.
+    Text,
+    Unreadable,
+}
+
+impl Kind {
+    /// Backlog's metadata has no media type, so the name decides whether to download.
+    pub fn of(name: &str) -> Self {
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        match extension.trim().to_ascii_lowercase().as_str() {
+            "png" | "jpg" | "jpeg" | "jfif" | "gif" | "webp" | "bmp" => Self::Image,
+            "xlsx" | "xlsm" | "xltx" | "xltm" | "xls" => Self::Workbook,
+            "docx" | "docm" | "dotx" | "doc" => Self::Word,
+            "pptx" | "pptm" | "ppsx" | "potx" | "ppt" | "pps" => Self::Slides,
+            "pdf" => Self::Pdf,
+            "zip" => Self::Archive,
+            "xlsb" | "odt" | "ods" | "odp" | "vsd" | "vsdx" | "msg" | "xdw" | "gz" | "tgz" | "tar" | "7z"
+            | "rar" | "lzh" | "jar" | "apk" | "ipa" | "exe" | "mp4" | "mov" | "webm" | "avi" | "wmv"
+            | "mp3" | "m4a" | "wav" | "tif" | "tiff" | "heic" | "emf" | "wmf" | "psd" | "ai" | "xd"
+            | "fig" | "sketch" => Self::Unreadable,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// The reader that a file's bytes need.
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    Image,
+    Workbook,
+    Office(DocumentFormat),
+    Pdf,
+    Archive,
+    Text,
+}
+
+const ZIP: &[u8] = b"PK";
+/// The container of `.xls`, `.doc` and `.ppt`, and of any Office file with a password.
+const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+
+impl Format {
+    /// People rename `.doc` to `.docx`, and systems export a web page as `.xls`, so the bytes count first.
+    pub(super) fn of(name: &str, bytes: &[u8]) -> Result<Self, Unreadable> {
+        if image_type(bytes).is_some() {
+            return Ok(Self::Image);
+        }
+        if bytes.starts_with(b"%PDF-") {
+            return Ok(Self::Pdf);
+        }
+        if bytes.starts_with(COMPOUND_FILE) {
+            return Self::of_compound_file(bytes);
+        }
+        let is_zip = bytes.starts_with(ZIP);
+        let is_markup =
+            bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start().starts_with(b"<");
+        match Kind::of(name) {
+            Kind::Image => Ok(Self::Image),
+            Kind::Pdf => Ok(Self::Pdf),
+            Kind::Archive => Ok(Self::Archive),
+            Kind::Text => Ok(Self::Text),
+            Kind::Workbook if is_zip => Ok(Self::Workbook),
+            Kind::Word if is_zip => Ok(Self::Office(DocumentFormat::Docx)),
+            Kind::Slides if is_zip => Ok(Self::Office(DocumentFormat::Pptx)),
+            Kind::Workbook | Kind::Word if is_markup => Ok(Self::Text),
+            Kind::Workbook | Kind::Word | Kind::Slides => Err(Unreadable::Damaged),
+            Kind::Unreadable => Err(Unreadable::UnknownKind),
+        }
+    }
+
+    fn of_compound_file(bytes: &[u8]) -> Result<Self, Unreadable> {
+        let file = CfbReader::new(Cursor::new(bytes)).map_err(|_| Unreadable::Damaged)?;
+        if file.has_stream("EncryptedPackage") {
+            Err(Unreadable::Password)
+        } else if file.has_stream("WordDocument") {
+            Ok(Self::Office(DocumentFormat::Doc))
+        } else if file.has_stream("PowerPoint Document") {
+            Ok(Self::Office(DocumentFormat::Ppt))
+        } else if file.has_stream("Workbook") || file.has_stream("Book") {
+            Ok(Self::Workbook)
+        } else {
+            Err(Unreadable::UnknownKind)
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Why a file is not shown. No message holds text from the file.
+
+use serde::{Deserialize, Serialize};
+
+use super::budget::MAX_UNPACKED;
+
+/// Why nothing of a file can be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Unreadable {
+    #[error("only text, images, Excel, Word, PowerPoint, PDF, draw.io and zip files can be read")]
+    UnknownKind,
+    #[error("it is over the limit of {0} bytes")]
+    TooLarge(usize),
+    #[error("it is damaged, or is not what its name says")]
+    Damaged,
+    #[error("it is protected by a password")]
+    Password,
+    #[error("it unpacks to more than {} MiB", MAX_UNPACKED >> 20)]
+    UnpacksTooLarge,
+    #[error("it is packed by another method than Deflate")]
+    UnknownCompression,
+    #[error("it holds more than can be read in the function's memory")]
+    TooMuchContent,
+    #[error("reading it took too long")]
+    TooSlow,
+    #[error("its reader failed")]
+    ReaderFailed,
+    #[error("it is not text (for UTF-16 without a byte order mark, get_file takes an encoding)")]
+    NotText,
+    #[error("it is no PNG, JPEG, GIF, WebP or BMP image")]
+    NotAnImage,
+    #[error("its pages hold pictures and no text, as in a scan")]
+    Scan,
+    #[error("its pages are blank, damaged or too dense to read")]
+    NoText,
+    #[error("its fonts do not say which characters they draw, so its text cannot be decoded")]
+    UndecodableText,
+}

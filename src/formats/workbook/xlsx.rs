@@ -1,0 +1,83 @@
+//! An `.xlsx` or `.xlsm` file (ECMA-376): a zip of XML parts, each read as a stream. Pictures stay packed.
+
+mod activex;
+mod cells;
+mod controls;
+mod drawing;
+mod notes;
+mod outline;
+mod package;
+mod strings;
+mod styles;
+mod theme;
+mod xml;
+
+use self::cells::Shared;
+use self::package::Package;
+use self::styles::Styles;
+use super::book::{Book, Tab};
+use super::number::Epoch;
+use super::sheet::Sheet;
+use crate::document::Omission;
+use crate::formats::Unreadable;
+
+pub(super) fn read(bytes: &[u8], book: &mut Book<'_>) -> Result<(), Unreadable> {
+    let package = Package::open(bytes, book.budget)?;
+    let root = package.relations("")?;
+    let workbook_part = root.first("officeDocument").unwrap_or("xl/workbook.xml");
+    let (mut epoch, mut tabs) = (Epoch::Year1900, None);
+    package.each(workbook_part, &["workbookPr", "sheets"], |element| {
+        if element.name() == "sheets" {
+            tabs = Some(element.children);
+        } else if element.is_on("date1904") {
+            epoch = Epoch::Year1904;
+        }
+    })?;
+    let tabs = tabs.ok_or(Unreadable::Damaged)?;
+    let relations = package.relations(workbook_part)?;
+
+    let styles = Styles::read(&package, &relations, epoch)?;
+    let shared = Shared {
+        strings: strings::read_shared(&package, &relations, &styles.colours)?,
+        people: notes::read_people(&package, &relations).unwrap_or_default(),
+        cell_pictures: drawing::read_cell_pictures(&package, &relations).unwrap_or_default(),
+        styles,
+    };
+
+    for tab in &tabs {
+        let mut sheet = book.start_sheet(tabs.len())?;
+        // A module of macros is listed as a sheet, and has no part.
+        if let Some(id) = tab.attribute("id").filter(|id| !id.is_empty()) {
+            let part = relations.target(&id).ok_or(Unreadable::Damaged)?;
+            read_sheet(&package, part, &shared, &mut sheet)?;
+        }
+        let name = strings::unescaped(&tab.attribute("name").unwrap_or_default());
+        let hidden = tab.attribute("state").is_some_and(|state| state != "visible");
+        book.end_sheet(Tab { name, hidden }, sheet)?;
+    }
+    Ok(())
+}
+
+fn read_sheet(
+    package: &Package<'_>,
+    part: &str,
+    shared: &Shared,
+    sheet: &mut Sheet,
+) -> Result<(), Unreadable> {
+    let relations = package.relations(part)?;
+    let controls = cells::read(package, part, &relations, shared, sheet)?;
+    let outcomes = [
+        notes::read(package, &relations, shared, sheet),
+        controls::read(package, &relations, &controls, sheet),
+        drawing::read(package, &relations, &shared.styles.colours, sheet),
+    ];
+    // The cells are worth having even so.
+    for outcome in outcomes {
+        match outcome {
+            Err(Unreadable::Damaged) => sheet.omit(Omission::DamagedParts),
+            Err(Unreadable::TooMuchContent) => sheet.omit(Omission::LaterCells),
+            other => other?,
+        }
+    }
+    Ok(())
+}

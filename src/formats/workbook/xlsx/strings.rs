@@ -1,0 +1,56 @@
+//! The texts of cells and notes.
+
+use std::ops::ControlFlow;
+
+use super::package::{Package, Relations};
+use super::theme::Colours;
+use super::xml::Element;
+use crate::formats::Unreadable;
+use crate::formats::workbook::text::{Run, SharedTexts};
+
+pub(super) fn read_shared(
+    package: &Package<'_>,
+    relations: &Relations,
+    colours: &Colours,
+) -> Result<SharedTexts, Unreadable> {
+    let mut texts = SharedTexts::default();
+    let part = relations.first("sharedStrings").unwrap_or("xl/sharedStrings.xml");
+    if package.entry_name(part).is_some() {
+        let add = |item: Element| {
+            texts.push(runs(&item, colours));
+            if texts.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        package.visit(part, |name| name == "si", add)?;
+    }
+    Ok(texts)
+}
+
+/// Leaves out `rPh`, the reading that the input method recorded for each word in kanji.
+pub(super) fn runs(text: &Element, colours: &Colours) -> Vec<Run> {
+    let run = |child: &Element| match child.name() {
+        "t" => Some(Run::plain(unescaped(&child.text))),
+        "r" => Some(Run {
+            text: unescaped(&child.child("t")?.text),
+            font_marks: child.child("rPr").map(|font| colours.font(font).marks()),
+        }),
+        _ => None,
+    };
+    text.children.iter().filter_map(run).collect()
+}
+
+/// What XML cannot hold is written as `_x000D_`.
+pub(super) fn unescaped(text: &str) -> String {
+    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((before, after)) = rest.split_once("_x") {
+        plain.push_str(before);
+        let hex = after.get(..5).and_then(|code| code.strip_suffix('_'));
+        if let Some(character) = hex.and_then(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?)) {
+            plain.push(character);
+            rest = &after[5..];
+        } else {
+            plain.push_str("_x");
+            rest = after;
+        }
+    }
+    plain + rest
+}
