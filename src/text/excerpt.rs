@@ -1,11 +1,11 @@
-//! The passage of a candidate that shows why it matched.
+//! The passage of a text that shows why it matched.
 
 use super::fold::unfolded_offset;
 use super::matcher::Field;
-use super::passage;
-use super::pool::Pool;
+use super::passage::passage;
+use super::scorer::Scorer;
 
-impl Pool<'_> {
+impl Scorer<'_> {
     /// The passage of `body` that holds the most of the query, or else its start.
     pub fn excerpt(&self, body: &str, chars: usize) -> String {
         let field = Field::new(body);

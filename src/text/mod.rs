@@ -13,6 +13,7 @@ mod pool;
 mod probe;
 mod query;
 mod rank;
+mod scorer;
 mod script;
 pub mod tokens;
 mod verdict;
