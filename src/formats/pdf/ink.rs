@@ -225,7 +225,7 @@ impl<'a> Device<'a> for Pen<'_, '_> {
 
     fn pop_clip(&mut self) {}
 
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode, _: bool, _: bool) {}
 
     fn pop_transparency_group(&mut self) {}
 }
