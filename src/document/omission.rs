@@ -61,10 +61,41 @@ pub enum Omission {
     IllustratedPages(Numbers),
     #[error("Some text cannot be decoded and stands as U+FFFD, on these pages: {0}.")]
     UndecodablePages(Numbers),
-    #[error("These pages are damaged or too dense to read: {0}.")]
+    #[error("These pages are damaged or too dense, so their content may be missing or wrong: {0}.")]
     DamagedPages(Numbers),
+    #[error("The file is damaged or cut short, so pages may be missing, outdated or wrongly numbered.")]
+    DamagedPdf,
+    #[error("These pages are scans, whose text was recognised by a program and may be wrong: {0}.")]
+    RecognisedPages(Numbers),
+    #[error(
+        "The file lacks a font, so text is missing or garbled in the picture. Read these pages as text: {0}."
+    )]
+    MissingFonts(Numbers),
+    #[error("The pictures of these pages did not fit, and are shown when asked for: {0}.")]
+    LaterPagePictures(Numbers),
     #[error("The file is too long to read at once. These pages are read when asked for as a part: {0}.")]
     LaterPages(Numbers),
+}
+
+impl Omission {
+    /// `omission` of these pages, if there are any.
+    pub fn of_pages(pages: Vec<usize>, omission: fn(Numbers) -> Self) -> Option<Self> {
+        (!pages.is_empty()).then(|| omission(Numbers(pages)))
+    }
+
+    /// The `part` that shows what is left out, or the first of it.
+    pub fn part(&self) -> Option<String> {
+        match self {
+            Self::LaterPages(pages) | Self::MissingFonts(pages) => Some(pages.to_string()),
+            Self::LaterPagePictures(pages) => Some(format!("picture of pages {pages}")),
+            Self::ScannedPages(pages)
+            | Self::RecognisedPages(pages)
+            | Self::IllustratedPages(pages)
+            | Self::UndecodablePages(pages) => Some(format!("picture of page {}", pages.0.first()?)),
+            Self::Pictures => Some("picture 1".into()),
+            _ => None,
+        }
+    }
 }
 
 /// Numbers in rising order, written as `1-3,7`.

@@ -29,6 +29,17 @@ impl Document {
         }
     }
 
+    /// The `part` that reaches the first of its omissions that any part does, also from outside its archive.
+    pub fn part_for_omissions(&self) -> Option<String> {
+        let (omission, part) =
+            self.omissions.iter().find_map(|omission| Some((omission, omission.part()?)))?;
+        Some(match (omission, self.pictures.first(), &self.entry) {
+            (Omission::Pictures, Some(picture), _) => picture.name.clone(),
+            (_, _, Some(entry)) => format!("{entry}/{part}"),
+            _ => part,
+        })
+    }
+
     /// The sheets, slides, pages or sections that `wanted` means.
     pub fn with_only_part(&self, wanted: &str) -> Self {
         let sections = self.named_sections();

@@ -1,24 +1,44 @@
-//! A PDF as the text of each page. A page holds only placed glyphs and lines, so its headings, tables and
-//! struck-out text are worked out from where those stand.
+//! A PDF as the text of each page. A page holds only placed glyphs and lines, so what is seen of it, its order, and
+//! its headings, tables and marks are all worked out from where those stand.
+//!
+//! A page goes through `instructions`, `recorder` and `visibility` to become a `PageContent`. `annotations` and
+//! `drawings` add their marks to that, and `layout` makes blocks of it.
 
 mod annotations;
+mod artwork;
 mod characters;
-mod ink;
+mod content;
+mod damage;
+mod drawings;
+mod glyph;
+mod grid;
+mod instructions;
 mod layout;
-mod measure;
+mod lines;
+mod order;
+mod pages;
+mod picture;
+mod recorder;
+mod region;
 mod rules;
 mod table;
+mod typesetting;
+mod visibility;
 
 use std::sync::Arc;
 
 use bytes::Bytes;
 use hayro_interpret::InterpreterCache;
+use hayro_interpret::hayro_syntax::object::Dict;
+use hayro_interpret::hayro_syntax::object::dict::keys::{EMBEDDED_FILES, NAMES};
+use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
 use super::{Budget, Unreadable, part};
-use crate::document::{self, Document, Layout, Numbers, Omission, Part};
-use characters::{Characters, UNDECODABLE};
-use ink::Ink;
+use crate::document::{self, Block, Document, Layout, Omission, Part};
+use characters::UNDECODABLE;
+use content::PageContent;
+use instructions::Unpacker;
 
 /// Of all pages together. The later ones are read when asked for.
 const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -27,52 +47,70 @@ const MAX_TEXT_BYTES: usize = 4 << 20;
 #[derive(Default)]
 struct Shortfalls {
     scanned: Vec<usize>,
+    recognised: Vec<usize>,
     illustrated: Vec<usize>,
     undecodable: Vec<usize>,
     damaged: Vec<usize>,
     later: Vec<usize>,
-    glyphs: usize,
-    undecodable_glyphs: usize,
+    has_attached_files: bool,
 }
 
 pub(super) fn read(bytes: Bytes, wanted: Option<&str>, budget: &Budget) -> Result<Document, Unreadable> {
-    measure::object_streams(&bytes, budget)?;
     let pdf = Pdf::new(Arc::new(bytes)).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::InvalidEncryption) | LoadPdfError::Invalid => {
             Unreadable::Damaged
         }
         LoadPdfError::Decryption(_) => Unreadable::Password,
     })?;
-    measure::streams(&pdf, budget)?;
-    let count = pdf.pages().len();
-    if count == 0 {
+    if pdf.pages().is_empty() {
         return Err(Unreadable::Damaged);
+    }
+    let numbered = pages::numbered(&pdf);
+    let count = numbered.pages.len();
+    let damage = (!numbered.are_in_place || damage::is_file_damaged(&pdf)).then_some(Omission::DamagedPdf);
+    if let Some(numbers) = wanted.and_then(|wanted| picture::wanted_pages(wanted, count)) {
+        return Ok(picture::read(&numbered.pages, &numbers, budget)?.omitting(damage));
     }
     // A section may be on any page.
     let asked_for =
         wanted.and_then(|wanted| document::numbers(wanted, count)).filter(|pages| !pages.is_empty());
-    let (parts, shortfalls) = read_pages(&pdf, &asked_for.unwrap_or_else(|| (1..=count).collect()), budget)?;
-    if wanted.is_none() {
-        shortfalls.check(&parts)?;
+    let (parts, mut shortfalls) =
+        read_pages(&numbered.pages, &asked_for.unwrap_or_else(|| (1..=count).collect()), budget)?;
+    shortfalls.has_attached_files |= has_attached_files(&pdf);
+    let document = Document::new(Layout::Pages, parts).omitting(damage).omitting(shortfalls.omissions());
+    if wanted.is_none() && document.omissions.is_empty() && document.blocks().next().is_none() {
+        return Err(Unreadable::NoText);
     }
-    Ok(part::narrowed(Document::new(Layout::Pages, parts).omitting(shortfalls.omissions()), wanted))
+    Ok(part::narrowed(document, wanted))
+}
+
+fn has_attached_files(pdf: &Pdf) -> bool {
+    let catalogue = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id());
+    let names = catalogue.and_then(|catalogue| catalogue.get::<Dict<'_>>(NAMES));
+    names.is_some_and(|names| names.contains_key(EMBEDDED_FILES))
 }
 
 /// A part for every page, of which those at `numbers` are read.
-fn read_pages(pdf: &Pdf, numbers: &[usize], budget: &Budget) -> Result<(Vec<Part>, Shortfalls), Unreadable> {
-    let (cache, characters) = (InterpreterCache::new(), Characters::of(pdf));
-    let mut parts =
-        Vec::from_iter((1..=pdf.pages().len()).map(|number| Part::new(number.to_string(), Vec::new())));
+fn read_pages(
+    pages: &[Option<&Page<'_>>],
+    numbers: &[usize],
+    budget: &Budget,
+) -> Result<(Vec<Part>, Shortfalls), Unreadable> {
+    let (cache, mut unpacker) = (InterpreterCache::new(), Unpacker::default());
+    let mut parts = Vec::from_iter((1..=pages.len()).map(|number| Part::new(number.to_string(), Vec::new())));
     let (mut shortfalls, mut text_bytes) = (Shortfalls::default(), 0);
     for (at, &number) in numbers.iter().enumerate() {
-        let page = &pdf.pages()[number - 1];
-        let drawn = budget.check_time().and_then(|()| Ink::of(page, &cache, &characters, budget));
-        match drawn {
+        let Some(page) = pages[number - 1] else {
+            shortfalls.damaged.push(number);
+            continue;
+        };
+        match budget
+            .check_time()
+            .and_then(|()| recorder::record(page, &unpacker.of_page(page), &cache, budget))
+        {
             Err(Unreadable::TooSlow) if at == 0 => return Err(Unreadable::TooSlow),
-            Ok(mut ink) if text_bytes <= MAX_TEXT_BYTES => {
-                shortfalls.add(number, &ink);
-                let comments = annotations::apply(page, &mut ink);
-                let blocks = [layout::blocks(ink), comments].concat();
+            Ok(content) if text_bytes <= MAX_TEXT_BYTES => {
+                let blocks = blocks(page, content, number, &mut shortfalls);
                 text_bytes += blocks.iter().map(|block| block.plain().len() + 1).sum::<usize>();
                 parts[number - 1].blocks = blocks;
             }
@@ -86,44 +124,44 @@ fn read_pages(pdf: &Pdf, numbers: &[usize], budget: &Budget) -> Result<(Vec<Part
     Ok((parts, shortfalls))
 }
 
+/// The blocks of the page with this `number`. What they leave out is added to `shortfalls`.
+fn blocks(
+    page: &Page<'_>,
+    mut content: PageContent,
+    number: usize,
+    shortfalls: &mut Shortfalls,
+) -> Vec<Block> {
+    let comments = annotations::apply(page, &mut content);
+    let has_drawings = drawings::mark_and_find_others(&mut content);
+    let undecodable = content.glyphs.iter().filter(|glyph| glyph.character == UNDECODABLE).count();
+    shortfalls.has_attached_files |= content.has_attached_file;
+    shortfalls.damaged.extend(content.is_damaged.then_some(number));
+    shortfalls.undecodable.extend((undecodable > 0 || content.lacks_a_font).then_some(number));
+    if content.has_recognised_text {
+        shortfalls.recognised.push(number);
+    } else if has_drawings && content.glyphs.is_empty() {
+        shortfalls.scanned.push(number);
+    } else if has_drawings {
+        shortfalls.illustrated.push(number);
+    }
+    // A page of little but U+FFFD is not worth its tokens.
+    if undecodable * 10 > content.glyphs.len() * 9 {
+        return comments;
+    }
+    [layout::blocks(content), comments].concat()
+}
+
 impl Shortfalls {
-    fn add(&mut self, number: usize, ink: &Ink) {
-        let undecodable = ink.glyphs.iter().filter(|glyph| glyph.character == UNDECODABLE).count();
-        self.glyphs += ink.glyphs.len();
-        self.undecodable_glyphs += undecodable;
-        if undecodable > 0 || ink.lacks_a_font {
-            self.undecodable.push(number);
-        }
-        if ink.is_illustrated() {
-            if ink.glyphs.is_empty() { &mut self.scanned } else { &mut self.illustrated }.push(number);
-        }
-    }
-
-    /// Fails if there is next to nothing to show of the whole file.
-    fn check(&self, parts: &[Part]) -> Result<(), Unreadable> {
-        if self.undecodable_glyphs * 10 > self.glyphs * 9 {
-            Err(Unreadable::UndecodableText)
-        } else if parts.iter().any(|part| !part.blocks.is_empty()) || !self.later.is_empty() {
-            Ok(())
-        } else if !self.undecodable.is_empty() {
-            Err(Unreadable::UndecodableText)
-        } else if !self.scanned.is_empty() {
-            Err(Unreadable::Scan)
-        } else {
-            Err(Unreadable::NoText)
-        }
-    }
-
+    /// The one that loses most comes first, since its part is the one that is offered.
     fn omissions(self) -> impl Iterator<Item = Omission> {
-        let said = |pages: Vec<usize>, omission: fn(Numbers) -> Omission| {
-            (!pages.is_empty()).then(|| omission(Numbers(pages)))
-        };
         [
-            said(self.scanned, Omission::ScannedPages),
-            said(self.undecodable, Omission::UndecodablePages),
-            said(self.damaged, Omission::DamagedPages),
-            said(self.later, Omission::LaterPages),
-            said(self.illustrated, Omission::IllustratedPages),
+            Omission::of_pages(self.later, Omission::LaterPages),
+            Omission::of_pages(self.scanned, Omission::ScannedPages),
+            Omission::of_pages(self.undecodable, Omission::UndecodablePages),
+            Omission::of_pages(self.damaged, Omission::DamagedPages),
+            Omission::of_pages(self.recognised, Omission::RecognisedPages),
+            Omission::of_pages(self.illustrated, Omission::IllustratedPages),
+            self.has_attached_files.then_some(Omission::EmbeddedFiles),
         ]
         .into_iter()
         .flatten()

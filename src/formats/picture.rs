@@ -11,9 +11,9 @@ use super::{Budget, Unreadable};
 use crate::document::{self, Document, Image, ImageType, Layout, Numbers, Omission};
 
 /// Claude refuses a side over 8,000 pixels, or over 2,000 once a conversation holds many images.
-const MAX_SIDE: u32 = 2000;
+pub(super) const MAX_SIDE: u32 = 2000;
 /// Bedrock's limit for one image. It is ours for a whole answer, which then fits Lambda's 6 MB as base64.
-const MAX_ANSWER_BYTES: usize = 3_750_000;
+pub(super) const MAX_ANSWER_BYTES: usize = 3_750_000;
 /// A photo of 50 megapixels.
 const MAX_DECODED_BYTES: u64 = 150 << 20;
 /// Models scale a longer side down to this, so a piece is no longer.
@@ -118,7 +118,7 @@ fn pieces(
 }
 
 /// PNG keeps a screenshot's text sharp. JPEG is for a photo, and for whatever is too large as PNG.
-fn encode(mut image: DynamicImage, is_photo: bool) -> Result<Image, Unreadable> {
+pub(super) fn encode(mut image: DynamicImage, is_photo: bool) -> Result<Image, Unreadable> {
     if image.width().max(image.height()) > MAX_SIDE {
         image = image.thumbnail(MAX_SIDE, MAX_SIDE);
     }

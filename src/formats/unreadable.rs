@@ -29,10 +29,6 @@ pub enum Unreadable {
     NotText,
     #[error("it is no PNG, JPEG, GIF, WebP or BMP image")]
     NotAnImage,
-    #[error("its pages hold pictures and no text, as in a scan")]
-    Scan,
-    #[error("its pages are blank, damaged or too dense to read")]
+    #[error("its pages are blank")]
     NoText,
-    #[error("its fonts do not say which characters they draw, so its text cannot be decoded")]
-    UndecodableText,
 }

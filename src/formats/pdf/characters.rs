@@ -1,13 +1,7 @@
 //! Which characters a glyph stands for.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
-
 use hayro_interpret::font::Glyph;
-use hayro_interpret::hayro_cmap::{BfString, CMap, CMapName, CidFamily, load_embedded};
-use hayro_interpret::hayro_syntax::Pdf;
-use hayro_interpret::hayro_syntax::object::dict::keys::{BASE_FONT, DESCENDANT_FONTS, ENCODING};
-use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Object, String as PdfString};
+use hayro_interpret::hayro_cmap::BfString;
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) const UNDECODABLE: char = char::REPLACEMENT_CHARACTER;
@@ -16,78 +10,27 @@ pub(super) const UNDECODABLE: char = char::REPLACEMENT_CHARACTER;
 const RADICALS: &str = "⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲⺠";
 const THEIR_KANJI: &str = "西長青食鬼麦黄斉歯竜亀民";
 
-/// macOS and TeX embed a Japanese font with no map to Unicode. Its glyphs are then numbered as in Adobe-Japan1,
-/// which the interpreter consults only for fonts that are not embedded.
-pub(super) struct Characters<'a> {
-    pdf: &'a Pdf,
-    japanese: OnceCell<JapaneseFonts>,
-}
-
-struct JapaneseFonts {
-    /// From each font's codes to its glyph numbers, by its name.
-    encodings: HashMap<String, CMap>,
-    to_unicode: Option<CMap>,
-}
-
-impl<'a> Characters<'a> {
-    pub fn of(pdf: &'a Pdf) -> Self {
-        Self { pdf, japanese: OnceCell::new() }
-    }
-
-    pub fn of_glyph(&self, glyph: &Glyph<'_>) -> String {
-        match glyph.as_unicode().or_else(|| self.by_glyph_number(glyph)) {
-            Some(BfString::Char(character)) => as_typed([character].into_iter()),
-            Some(BfString::String(text)) => as_typed(text.chars()),
-            None => UNDECODABLE.into(),
+pub(super) fn of(glyph: &Glyph<'_>) -> String {
+    match glyph.as_unicode() {
+        Some(BfString::Char(character)) => {
+            as_typed([tick_box(glyph, character).unwrap_or(character)].into_iter())
         }
-    }
-
-    fn by_glyph_number(&self, glyph: &Glyph<'_>) -> Option<BfString> {
-        let Glyph::Outline(glyph) = glyph else { return None };
-        let fonts = self.japanese.get_or_init(|| JapaneseFonts::of(self.pdf));
-        let to_unicode = fonts.to_unicode.as_ref()?;
-        let encoding = fonts.encodings.get(&glyph.font_data()?.postscript_name?)?;
-        let number =
-            [2, 1, 4].into_iter().find_map(|length| encoding.lookup_cid_code(glyph.char_code(), length))?;
-        to_unicode.lookup_bf_string(number)
+        Some(BfString::String(text)) => as_typed(text.chars()),
+        None => UNDECODABLE.into(),
     }
 }
 
-impl JapaneseFonts {
-    fn of(pdf: &Pdf) -> Self {
-        let mut encodings = HashMap::new();
-        for object in pdf.objects() {
-            if let Object::Dict(font) = object
-                && is_japanese(&font).unwrap_or(false)
-                && let Some(name) = font.get::<Name<'_>>(BASE_FONT)
-                && let Some(encoding) = font.get::<Name<'_>>(ENCODING)
-            {
-                // A subset is named as in `ABCDEF+HiraKakuProN-W3`.
-                let name = name.as_str().rsplit('+').next().unwrap_or_default();
-                if !encodings.contains_key(name) {
-                    encodings.extend(
-                        predefined(CMapName::from_bytes(&encoding)).map(|map| (name.to_owned(), map)),
-                    );
-                }
-            }
-        }
-        let to_unicode =
-            CidFamily::AdobeJapan1.ucs2_cmap().filter(|_| !encodings.is_empty()).and_then(predefined);
-        Self { encodings, to_unicode }
-    }
-}
-
-fn is_japanese(font: &Dict<'_>) -> Option<bool> {
-    let descendant = font.get::<Array<'_>>(DESCENDANT_FONTS)?.iter::<Dict<'_>>().next()?;
-    let ordering = descendant.get::<Dict<'_>>(b"CIDSystemInfo")?.get::<PdfString<'_>>(b"Ordering")?;
-    Some(ordering.as_bytes() == b"Japan1")
-}
-
-fn predefined(name: CMapName<'_>) -> Option<CMap> {
-    match name {
-        CMapName::IdentityH => Some(CMap::identity_h()),
-        CMapName::IdentityV => Some(CMap::identity_v()),
-        _ => CMap::parse(load_embedded(name)?, load_embedded),
+/// Office draws tick boxes in Wingdings, whose characters it gives as private codes.
+fn tick_box(glyph: &Glyph<'_>, character: char) -> Option<char> {
+    let (Glyph::Outline(glyph), '\u{F020}'..='\u{F0FF}') = (glyph, character) else { return None };
+    let font = glyph.font_data()?.postscript_name?;
+    match (font.strip_prefix("Wingdings")?.trim_matches(|c: char| !c.is_ascii_digit()), character as u8) {
+        ("", 0x6F..=0x72 | 0xA8) | ("2", 0xA3) => Some('☐'),
+        ("", 0xFE) | ("2", 0x52) => Some('☑'),
+        ("", 0x78 | 0xFD) | ("2", 0x53 | 0x54) => Some('☒'),
+        ("", 0xFC) | ("2", 0x50) => Some('✓'),
+        ("", 0xFB) | ("2", 0x4F) => Some('✗'),
+        _ => None,
     }
 }
 

@@ -1,57 +1,70 @@
-//! A page's glyphs as lines, headings and tables.
+//! A page's glyphs as blocks. The page is turned until most of its text is level, and that text is read. What
+//! runs another way is then read in the same manner, and follows it.
 
-use super::ink::{Glyph, Ink};
-use super::table;
-use crate::document::{Block, Marks, Text};
+use std::collections::{BTreeSet, HashMap};
 
-// Distances are in ems: multiples of the text's size.
-/// Further than this from the baseline is another line. A superscript is nearer.
-const LINE_SHIFT: f64 = 0.6;
-const WORD_GAP: f64 = 0.17;
-/// Japanese has no spaces, and a justified line spreads its characters.
-const JAPANESE_GAP: f64 = 0.9;
-/// Wider than any space, as between the columns of a table without lines.
-const COLUMN_GAP: f64 = 2.0;
-/// How much larger than the page's usual text a heading is.
-const HEADING_SIZE: f64 = 1.2;
-const TITLE_SIZE: f64 = 1.6;
-const MAX_HEADING_CHARS: usize = 80;
+use hayro_interpret::kurbo::Rect;
 
-pub(super) struct Line {
-    pub text: Text,
-    /// Of its smallest glyph, so that a large bullet makes no heading.
-    size: f64,
-}
+use super::content::PageContent;
+use super::glyph::Glyph;
+use super::grid::{self, Grid};
+use super::order::{self, Item};
+use super::rules::Rules;
+use super::{lines, typesetting};
+use crate::document::{Block, Colour};
 
-/// Text runs in the order drawn, and a table stands where its first glyph was drawn.
-pub(super) fn blocks(ink: Ink) -> Vec<Block> {
-    let (mut glyphs, rules) = (ink.glyphs, ink.rules.joined());
-    rules.strike(&mut glyphs);
-    let grids = table::grids(&rules);
-    let mut in_grid: Vec<Vec<&Glyph>> = vec![Vec::new(); grids.len()];
-    let mut regions = Vec::new();
-    for glyph in &glyphs {
-        match (grids.iter().position(|grid| grid.bounds.contains(glyph.centre())), regions.last_mut()) {
-            (Some(index), _) => {
-                regions.extend(in_grid[index].is_empty().then_some(Region::Table(index)));
-                in_grid[index].push(glyph);
-            }
-            (None, Some(Region::Prose(prose))) => prose.push(glyph),
-            (None, _) => regions.push(Region::Prose(vec![glyph])),
-        }
-    }
+/// A table in which less of the text is level is set sideways. One with upright headings has more.
+const LEVEL_SHARE: f64 = 0.2;
+/// Slanted text that is this much larger than usual is a watermark, and belongs to no cell.
+const WATERMARK_SIZE: f64 = 2.0;
+
+pub(super) fn blocks(mut content: PageContent) -> Vec<Block> {
+    drop_decorative_colours(&mut content);
+    let PageContent { mut glyphs, rules, .. } = content;
     let usual_size = median_size(&glyphs);
-    let blocks_of = |region| match region {
-        Region::Table(index) => grids[index].rows(&in_grid[index]),
-        Region::Prose(prose) => lines(&prose).into_iter().map(|line| line.into_block(usual_size)).collect(),
-    };
-    regions.into_iter().flat_map(blocks_of).collect()
+    typesetting::join_vertical_text(&mut glyphs);
+    let mut blocks = Vec::new();
+    while !glyphs.is_empty() {
+        let rotation = lines::levelling(&glyphs);
+        glyphs.iter_mut().for_each(|glyph| glyph.turn(rotation));
+        blocks.extend(take_level_text(&mut glyphs, rules.turned(rotation), usual_size));
+        glyphs.iter_mut().for_each(|glyph| glyph.turn(rotation.inverse()));
+    }
+    blocks
 }
 
-enum Region<'a> {
-    Prose(Vec<&'a Glyph>),
-    /// By its place among the page's grids.
-    Table(usize),
+fn take_level_text(glyphs: &mut Vec<Glyph>, mut rules: Rules, usual_size: f64) -> Vec<Block> {
+    typesetting::drop_ruby(glyphs);
+    rules.strike(glyphs);
+    typesetting::flatten_fractions(glyphs, &rules);
+    let grids = grid::grids(&rules);
+    let tables =
+        (0..grids.len()).filter_map(|at| take_table(glyphs, &grids[at], &grids[..at], usual_size)).collect();
+    let level = Vec::from_iter(glyphs.extract_if(.., |glyph| glyph.is_level()));
+    order::blocks(lines::lines(&level), tables, usual_size)
+}
+
+/// A cell that holds one of the `smaller` grids is the body of a framed page, and its text is left to be read as such.
+fn take_table(glyphs: &mut Vec<Glyph>, grid: &Grid, smaller: &[Grid], usual_size: f64) -> Option<Item> {
+    let nested = smaller.iter().filter(|inner| grid.bounds.contains_rect(inner.bounds));
+    let bodies = BTreeSet::from_iter(nested.map(|inner| grid.corner(inner.bounds.center())));
+    let is_inside = |glyph: &Glyph| {
+        grid.bounds.contains(glyph.centre())
+            && (glyph.is_level() || glyph.size < usual_size * WATERMARK_SIZE)
+            && (bodies.is_empty() || !bodies.contains(&grid.corner(glyph.centre())))
+    };
+    let are_level = Vec::from_iter(glyphs.iter().filter(|glyph| is_inside(glyph)).map(Glyph::is_level));
+    if are_level.iter().filter(|is_level| **is_level).count() as f64 <= are_level.len() as f64 * LEVEL_SHARE {
+        return None;
+    }
+    let inside = Vec::from_iter(glyphs.extract_if(.., |glyph| is_inside(glyph)));
+    let first = inside.first()?;
+    let text_bounds = inside
+        .iter()
+        .fold(Rect::from_points(first.centre(), first.centre()), |all, glyph| all.union_pt(glyph.centre()));
+    let bounds =
+        Rect { x0: grid.bounds.x0, x1: grid.bounds.x1, ..text_bounds.inflate(0.0, first.size * 0.35) };
+    Some(Item::table(bounds, first.order, grid.rows(inside)))
 }
 
 fn median_size(glyphs: &[Glyph]) -> f64 {
@@ -60,51 +73,26 @@ fn median_size(glyphs: &[Glyph]) -> f64 {
     sizes.get(sizes.len() / 2).copied().unwrap_or_default()
 }
 
-pub(super) fn lines(glyphs: &[&Glyph]) -> Vec<Line> {
-    let lines = glyphs.chunk_by(|last, next| gap(last, next).is_some()).map(Line::of);
-    lines.filter(|line| !line.text.is_blank()).collect()
-}
-
-/// How far `next` starts after the end of `last`, if it continues the same line.
-fn gap(last: &Glyph, next: &Glyph) -> Option<f64> {
-    let (step, em) = (next.origin - last.origin, last.size.max(next.size));
-    let gap = (step.dot(last.direction) - last.advance) / em;
-    let is_level = step.cross(last.direction).abs() <= LINE_SHIFT * em;
-    (last.direction.dot(next.direction) > 0.95 && is_level && gap > -1.5).then_some(gap)
-}
-
-impl Line {
-    fn of(glyphs: &[&Glyph]) -> Self {
-        let (mut text, mut size) = (Text::default(), f64::MAX);
-        let (mut last, mut is_spaced): (Option<&Glyph>, bool) = (None, false);
-        for &glyph in glyphs {
-            if glyph.character == ' ' {
-                is_spaced = true;
-                continue;
+/// Red always counts, as in 「赤字箇所を対応」. Another colour counts where it sets some text apart from the rest: not in
+/// the margins, not where much of the page has it, and not on a page of many colours.
+fn drop_decorative_colours(content: &mut PageContent) {
+    let mut glyphs = std::mem::take(&mut content.glyphs);
+    let mut counts: HashMap<Colour, usize> = HashMap::new();
+    for glyph in &mut glyphs {
+        match glyph.marks.colour {
+            None | Some(Colour::Red) => {}
+            Some(_) if content.is_in_margin(Rect::from_points(glyph.centre(), glyph.centre())) => {
+                glyph.marks.colour = None
             }
-            text.push_words(last.map_or("", |last| separator(last, glyph, is_spaced)), Marks::default());
-            text.push_words(glyph.character.encode_utf8(&mut [0; 4]), glyph.marks.clone());
-            (last, is_spaced, size) = (Some(glyph), false, size.min(glyph.size));
-        }
-        Self { text, size }
-    }
-
-    fn into_block(self, usual_size: f64) -> Block {
-        let may_be_heading = (2..=MAX_HEADING_CHARS).contains(&self.text.plain().chars().count());
-        match self.size / usual_size {
-            TITLE_SIZE.. if may_be_heading => Block::Heading { level: 1, text: self.text },
-            HEADING_SIZE.. if may_be_heading => Block::Heading { level: 2, text: self.text },
-            _ => Block::paragraph(self.text),
+            Some(colour) => *counts.entry(colour).or_default() += 1,
         }
     }
-}
-
-fn separator(last: &Glyph, next: &Glyph, is_spaced: bool) -> &'static str {
-    let is_japanese = |glyph: &Glyph| glyph.character >= '\u{2E80}';
-    let word_gap = if is_japanese(last) || is_japanese(next) { JAPANESE_GAP } else { WORD_GAP };
-    match gap(last, next) {
-        Some(COLUMN_GAP..) => "  ",
-        Some(gap) if gap < word_gap && !is_spaced => "",
-        _ => " ",
+    let total = glyphs.len();
+    for glyph in &mut glyphs {
+        let is_decoration = |colour: &mut Colour| {
+            counts.get(colour).is_some_and(|count| counts.len() > 2 || count * 2 > total)
+        };
+        glyph.marks.colour.take_if(is_decoration);
     }
+    content.glyphs = glyphs;
 }

@@ -1,14 +1,15 @@
 //! The level and upright lines of a page, and the text that they strike out.
 
-use hayro_interpret::kurbo::Point;
+use hayro_interpret::kurbo::{Affine, Point};
 
-use super::ink::Glyph;
-use crate::document::Marks;
+use super::glyph::{COLUMN_GAP, Glyph};
 
 /// The thickest box that is still a line, and the widest gap that still joins two, in points.
 pub(super) const THICKNESS: f64 = 2.5;
 /// A page with more lines is a drawing, and its later ones are ignored.
 const MAX_PIECES: usize = 50_000;
+/// Finding which lines cross takes their number squared.
+const MAX_COMPARED: usize = 1500;
 const SAME_PLACE: f64 = 0.6;
 
 /// A level line at the height `at`, or an upright one at that distance from the left.
@@ -19,7 +20,7 @@ pub(super) struct Rule {
     pub to: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Rules {
     pub level: Vec<Rule>,
     pub upright: Vec<Rule>,
@@ -32,8 +33,10 @@ impl Rule {
 }
 
 impl Rules {
+    /// A long line that was drawn by hand may be a little off.
     pub fn is_straight(one: Point, other: Point) -> bool {
-        (one.x - other.x).abs().min((one.y - other.y).abs()) < SAME_PLACE
+        let (width, height) = ((one.x - other.x).abs(), (one.y - other.y).abs());
+        width.min(height) < (width.max(height) / 50.0).clamp(SAME_PLACE, THICKNESS * 2.0)
     }
 
     pub fn add(&mut self, one: Point, other: Point) {
@@ -41,9 +44,17 @@ impl Rules {
             return;
         }
         if (one.x - other.x).abs() > (one.y - other.y).abs() {
-            self.level.push(Rule { at: one.y, from: one.x.min(other.x), to: one.x.max(other.x) });
+            self.level.push(Rule {
+                at: one.y.midpoint(other.y),
+                from: one.x.min(other.x),
+                to: one.x.max(other.x),
+            });
         } else {
-            self.upright.push(Rule { at: one.x, from: one.y.min(other.y), to: one.y.max(other.y) });
+            self.upright.push(Rule {
+                at: one.x.midpoint(other.x),
+                from: one.y.min(other.y),
+                to: one.y.max(other.y),
+            });
         }
     }
 
@@ -52,11 +63,24 @@ impl Rules {
         Self { level: join(self.level), upright: join(self.upright) }
     }
 
-    /// Marks the glyphs that a line runs through. The line must start and end with the text, which an arrow
-    /// passing behind a label does not.
-    pub fn strike(&self, glyphs: &mut [Glyph]) {
+    /// Those that are still level or upright after `rotation`.
+    pub fn turned(&self, rotation: Affine) -> Self {
+        let level = self.level.iter().map(|rule| [(rule.from, rule.at), (rule.to, rule.at)]);
+        let upright = self.upright.iter().map(|rule| [(rule.at, rule.from), (rule.at, rule.to)]);
+        let mut turned = Self::default();
+        for [one, other] in level.chain(upright).map(|ends| ends.map(|end| rotation * Point::from(end))) {
+            if Self::is_straight(one, other) {
+                turned.add(one, other);
+            }
+        }
+        turned.joined()
+    }
+
+    /// Marks the glyphs that a line runs through, and takes that line away, as it is no border. It must start and
+    /// end with the text or cross several columns, which an arrow passing behind a label does not.
+    pub fn strike(&mut self, glyphs: &mut [Glyph]) {
         let mut crossed: Vec<Vec<usize>> = vec![Vec::new(); self.level.len()];
-        for (index, glyph) in glyphs.iter().enumerate().filter(|(_, glyph)| glyph.direction.x > 0.99) {
+        for (index, glyph) in glyphs.iter().enumerate().filter(|(_, glyph)| glyph.is_level()) {
             let (top, bottom) = (glyph.origin.y - glyph.size * 0.6, glyph.origin.y - glyph.size * 0.15);
             let first = self.level.partition_point(|rule| rule.at < top);
             let nearby = self.level[first..].iter().take_while(|rule| rule.at <= bottom).take(64);
@@ -66,15 +90,48 @@ impl Rules {
                 }
             }
         }
-        for (rule, crossed) in self.level.iter().zip(crossed) {
-            let is_near =
-                |end: f64| crossed.iter().any(|at| (glyphs[*at].centre().x - end).abs() <= glyphs[*at].size);
-            if is_near(rule.from) && is_near(rule.to) {
-                crossed
-                    .iter()
-                    .for_each(|at| glyphs[*at].marks = Marks { is_struck: true, ..Marks::default() });
+        let mut crossed = crossed.into_iter();
+        self.level.retain(|rule| {
+            let mut crossed = crossed.next().unwrap_or_default();
+            crossed.sort_by(|one, other| glyphs[*one].origin.x.total_cmp(&glyphs[*other].origin.x));
+            let is_near = |end: f64| {
+                crossed.iter().any(|at| (glyphs[*at].centre().x - end).abs() <= glyphs[*at].size * 1.5)
+            };
+            let mut gaps = crossed.windows(2).filter_map(|pair| glyphs[pair[0]].gap_to(&glyphs[pair[1]]));
+            let strikes = (is_near(rule.from) && is_near(rule.to)) || gaps.any(|gap| gap >= COLUMN_GAP);
+            if strikes {
+                crossed.iter().for_each(|at| glyphs[*at].marks.is_struck = true);
             }
+            !strikes
+        });
+    }
+
+    /// The sets of lines that touch each other. There are none on a page with too many lines to compare.
+    pub fn groups(&self) -> Vec<Self> {
+        if self.are_too_many() {
+            return Vec::new();
         }
+        let cross = |one: &Rule, other: &Rule| one.reaches(other.at) && other.reaches(one.at);
+        let (mut level, mut upright) = (self.level.clone(), self.upright.clone());
+        let mut groups = Vec::new();
+        while let Some(first) = level.pop() {
+            let (mut group, mut newest) = (Self::default(), vec![first]);
+            while !newest.is_empty() {
+                let crossing: Vec<_> =
+                    upright.extract_if(.., |rule| newest.iter().any(|new| cross(rule, new))).collect();
+                group.level.append(&mut newest);
+                newest.extend(level.extract_if(.., |rule| crossing.iter().any(|new| cross(rule, new))));
+                group.upright.extend(crossing);
+            }
+            group.level.sort_by(|one, other| one.at.total_cmp(&other.at));
+            group.upright.sort_by(|one, other| one.at.total_cmp(&other.at));
+            groups.push(group);
+        }
+        groups
+    }
+
+    pub fn are_too_many(&self) -> bool {
+        self.level.len() + self.upright.len() > MAX_COMPARED
     }
 }
 

@@ -9,7 +9,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;
 
-use super::made::{self, Page, Word};
+use super::made::{self, Word};
 use super::{Attached, SAVED, diagrams, office, pdf, read, unread};
 
 #[tokio::test]
@@ -46,9 +46,7 @@ async fn a_small_file_that_unpacks_to_too_much_is_refused() {
     let empty_paragraphs = Word { body: "<w:p/>".repeat(400_000), ..Word::default() }.bytes();
     for (name, bytes, reason) in [
         ("a.docx", made::zip([("word/media/a.bin", &blank)]), "unpacks to more than 128 MiB"),
-        ("a.pdf", made::pdf(&[Page::of(blank)]), "unpacks to more than 128 MiB"),
         ("b.docx", empty_paragraphs, "memory"),
-        ("b.pdf", made::pdf(&[Page::of("q ".repeat(200_000))]), "too dense"),
     ] {
         let answer = read(name, bytes).await;
         assert!(unread(&answer).contains(reason), "{answer:?}");

@@ -221,6 +221,12 @@ impl Page {
 }
 
 pub fn pdf(pages: &[Page]) -> Vec<u8> {
+    pdf_sharing(pages, "", "")
+}
+
+/// Every page starts with the one stream `letterhead`, and may draw `form`, object 10, by `/Form Do`.
+/// The first page is object 11, its own drawing 12, and so on.
+pub fn pdf_sharing(pages: &[Page], letterhead: &str, form: &str) -> Vec<u8> {
     let font = |name: &str, encoding: &str, ordering: &str, file: &str| {
         let descriptor = format!("<< /Type /FontDescriptor /FontName /{name} /Flags 4 {file} >>");
         let glyphs = format!("/CIDSystemInfo << /Registry (Adobe) /Ordering ({ordering}) /Supplement 2 >>");
@@ -231,7 +237,7 @@ pub fn pdf(pages: &[Page]) -> Vec<u8> {
             "<< /Type /Font /Subtype /Type0 /BaseFont /{name} /Encoding /{encoding} /DescendantFonts [{inner}] >>"
         )
     };
-    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 9 + 2 * index)).collect();
+    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 11 + 2 * index)).collect();
     let mut objects = Vec::from(
         [
             "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
@@ -247,12 +253,15 @@ font("ABCDEF+Hira", "Identity-H", "Japan1", "/FontFile3 8 0 R"),
     let is_embedded = pages.iter().any(|page| page.drawing.contains("/E "));
     let (outlines, _) = StandardFont::Helvetica.get_font_data();
     objects.push(stream("/Subtype /CIDFontType0C", if is_embedded { (*outlines).as_ref() } else { &[] }));
+    objects.push(stream("", letterhead.as_bytes()));
+    objects.push(stream("/Subtype /Form /BBox [0 0 595 842]", form.as_bytes()));
     for Page { drawing, annotations } in pages {
-        let resources = "/MediaBox [0 0 595 842] /Resources << /Font << /J 3 0 R /L 4 0 R /U 5 0 R /E 6 0 R /R 7 0 R >> >>";
+        let resources = "/MediaBox [0 0 595 842] /Resources << /Font << /J 3 0 R /L 4 0 R /U 5 0 R /E 6 0 R /R 7 0 R >> \
+                         /XObject << /Form 10 0 R >> /ExtGState << /Clear << /ca 0 >> /Half << /ca 0.5 >> >> >>";
         let contents = objects.len() + 2;
         objects.push(
             format!(
-                "<< /Type /Page /Parent 2 0 R {resources} /Contents {contents} 0 R /Annots [{annotations}] >>"
+                "<< /Type /Page /Parent 2 0 R {resources} /Contents [9 0 R {contents} 0 R] /Annots [{annotations}] >>"
             )
             .into_bytes(),
         );

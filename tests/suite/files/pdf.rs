@@ -1,5 +1,10 @@
 //! PDF.
 
+mod reading;
+
+use std::time::{Duration, Instant};
+
+use base64::prelude::*;
 use serde_json::json;
 
 use super::made::{self, Page};
@@ -83,12 +88,12 @@ async fn a_scan_or_undecodable_text_is_said_to_be_so() {
     for (drawing, reason) in [(Page::SCAN, "as in a scan"), (UNDECODABLE, "cannot be decoded"), ("", "blank")]
     {
         let answer = read("a.pdf", made::pdf(&[Page::of(drawing)])).await;
-        assert!(unread(&answer).contains(reason) && answer.json.get("pages").is_none(), "{answer:?}");
+        assert!(unread(&answer).contains(reason) && answer.json["pages"][0].is_null(), "{answer:?}");
     }
     let mut pages = numbered(3);
     pages[1] = Page::of(Page::SCAN);
     pages[2].drawing += UNDECODABLE;
-    pages[0].drawing += Page::SCAN;
+    pages[0].drawing.insert_str(0, Page::SCAN);
     let mixed = read("a.pdf", made::pdf(&pages)).await;
     assert_eq!(column(&mixed.json["pages"], "name"), ["1", "3"]);
     for said in ["as in a scan: 2.", "U+FFFD, on these pages: 3.", "labels that are text are read: 1."] {
@@ -104,4 +109,90 @@ async fn characters_come_as_people_type_them_however_the_font_names_its_glyphs()
         read("a.pdf", made::pdf(&[Page::of(drawing)])).await.json["pages"][0]["text"],
         "あい\n日長fi\n"
     );
+}
+
+#[tokio::test]
+async fn the_call_of_a_scanned_page_shows_it_as_a_picture() {
+    let mut pages = numbered(6);
+    pages[1] = Page::of(
+        "1 0 0 rg 0 421 595 421 re f q 595 0 0 421 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q",
+    );
+    let bytes = made::pdf(&pages);
+    for (name, bytes, part, picture_part) in [
+        ("a.pdf", bytes.clone(), json!({}), "picture of page 2"),
+        ("a.zip", made::zip([("a.pdf", &bytes)]), json!({"part": "a.pdf"}), "a.pdf/picture of page 2"),
+    ] {
+        let file = Attached::new(name, bytes).await;
+        let call = file.get(part).await.json["unread"][0]["call"].clone();
+        assert_eq!((&call["tool"], &call["arguments"]["part"]), (&json!("get_file"), &json!(picture_part)));
+        let answer = file.0.ok("get_file", call["arguments"].clone()).await;
+        let png = BASE64_STANDARD.decode(answer.image["data"].as_str().unwrap()).unwrap();
+        let picture = image::load_from_memory(&png).unwrap().into_rgb8();
+        assert!(picture.height() >= 1999 && unread(&answer).is_empty(), "{}", unread(&answer));
+        assert_eq!([500, 1500].map(|y| picture.get_pixel(700, y).0), [[255, 0, 0], [128; 3]]);
+    }
+}
+
+#[tokio::test]
+async fn a_picture_says_what_it_lacks() {
+    let file = Attached::new("a.pdf", made::pdf(&numbered(2))).await;
+    for part in ["Picture of p.2", "２ページ目の画像"] {
+        let answer = file.part(part).await;
+        assert!(!answer.image.is_null() && unread(&answer).contains("lacks a font"), "{}", unread(&answer));
+        assert_eq!(answer.json["unread"][0]["call"]["arguments"]["part"], "2");
+    }
+    assert!(unread(&file.part("picture of page 3").await).contains("no such part"));
+}
+
+#[tokio::test]
+async fn a_damaged_page_is_named_and_the_others_keep_their_numbers() {
+    let whole = made::pdf(&numbered(3));
+    let place = |text: &str| memchr::memmem::find(&whole, text.as_bytes()).unwrap();
+    let overwritten = |at: usize, with: &[u8]| [&whole[..at], with, &whole[at + with.len()..]].concat();
+    let drawing = |more: &str| {
+        let mut pages = numbered(3);
+        pages[1].drawing += more;
+        made::pdf_sharing(&pages, "", "BT /Lost 10 Tf (a) Tj ET")
+    };
+    for (what, bytes) in [
+        ("the page", overwritten(place("\n13 0 obj"), &[0; 30])),
+        ("its drawing", overwritten(place("\n14 0 obj"), &[0; 30])),
+        ("packed bytes", overwritten(place("\n15 0 obj") - 40, b"\x55\x55")),
+        ("the checksum", overwritten(place("\n15 0 obj") - 20, b"\x55\x55")),
+        ("an instruction", drawing("BT (a) Tx ET")),
+        ("a string", drawing("BT (a Tj ET")),
+        ("a lost form", drawing("/Lost Do")),
+        ("a form's font", drawing("/Form Do")),
+    ] {
+        let answer = read("a.pdf", bytes).await;
+        assert!(unread(&answer).contains("missing or wrong: 2."), "{what}: {answer:?}");
+        let last = answer.json["pages"].as_array().unwrap().last().unwrap();
+        assert_eq!(last, &json!({"name": "3", "text": "第3章の有効\n期限\n"}), "{what}");
+    }
+    let cut = read("a.pdf", &whole[..place("\n15 0 obj")]).await;
+    assert!(unread(&cut).contains("cut short") && unread(&cut).contains("wrong: 3."), "{cut:?}");
+    assert_eq!(unread(&read("a.pdf", whole).await), "");
+}
+
+#[tokio::test]
+async fn pages_that_share_a_large_letterhead_are_all_read() {
+    // The band is the largest path, and so stays behind the white text on every page.
+    let specks = "0.5 g 10 810 0.5 0.5 re f\n".repeat(8000);
+    let letterhead = format!("{specks}0 g 0 800 595 42 re f 1 g {}0 g ", Page::text(50, 815, 10, "社外秘"));
+    let answer = read("a.pdf", made::pdf_sharing(&numbered(100), &letterhead, "")).await;
+    assert_eq!(answer.json["pages"][99], json!({"name": "100", "text": "社外秘\n第100章の有効\n期限\n"}));
+}
+
+#[tokio::test]
+async fn at_the_deadline_the_pages_so_far_come_and_the_rest_are_named() {
+    // The form draws itself twice, fifty deep, so only the deadline ends page 3.
+    let mut pages = numbered(5);
+    pages[2].drawing += "/Form Do";
+    let mut file = Attached::new("a.pdf", made::pdf_sharing(&pages, "", "/Form Do /Form Do")).await;
+    file.0.time_left = Duration::from_secs(6);
+    let started = Instant::now();
+    let answer = file.get(json!({})).await;
+    assert!(started.elapsed() < Duration::from_secs(6));
+    assert_eq!(column(&answer.json["pages"], "name"), ["1", "2"]);
+    assert_eq!(answer.json["unread"][0]["call"]["arguments"]["part"], "3-5");
 }
