@@ -3,6 +3,7 @@
 use base64::prelude::*;
 use serde_json::{Map, Value, json};
 
+use super::follow_up::FollowUp;
 use super::unread::{Source, Why};
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{AllowedFile, FileOwner};
@@ -16,6 +17,8 @@ pub struct FileContent {
     pub fields: Map<String, Value>,
     /// What they leave out, in sentences that hold nothing of the file's own text.
     pub left_out: Option<String>,
+    /// The `part` that shows some of what is left out.
+    pub part_left_out: Option<String>,
     images: Vec<Image>,
     notes: Vec<String>,
 }
@@ -23,7 +26,7 @@ pub struct FileContent {
 impl FileContent {
     /// Content that costs more than `max_tokens` will be cut, so it then comes with the names of all its parts.
     pub fn new(document: Document, max_tokens: usize) -> Self {
-        let written = document.write();
+        let (written, part_left_out) = (document.write(), document.part_for_omissions());
         let Document { layout, entry, part_names, is_selection, pictures, omissions, .. } = document;
         let meanings = written.legend.meanings();
         let legend = (matches!(layout, Layout::Sheets) && !meanings.is_empty())
@@ -58,7 +61,7 @@ impl FileContent {
             fields.insert("parts".into(), part_names.into());
         }
         let left_out = (!losses.is_empty()).then(|| losses.join(" "));
-        Self { fields, left_out, images, notes: legend.into_iter().chain(losses).collect() }
+        Self { fields, left_out, part_left_out, images, notes: legend.into_iter().chain(losses).collect() }
     }
 }
 
@@ -84,8 +87,12 @@ impl Presenter {
         // The file's name, its notes and a cursor also take room.
         let content = FileContent::new(document, max_tokens * 3 / 4);
         let mut body = self.file_entry(file);
-        let unread =
-            content.left_out.map(|why| Source::new("some of this file", None).unread(Why::Omitted(why)));
+        let call = FollowUp::File { owner: file.owner().clone(), id: file.id() };
+        let source = match &content.part_left_out {
+            Some(part) => Source::new("some of this file", call).part(part),
+            None => Source::new("some of this file", None),
+        };
+        let unread = content.left_out.map(|why| source.unread(Why::Omitted(why)));
         body.extend(content.fields);
         let images = content
             .images

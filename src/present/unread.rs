@@ -144,7 +144,8 @@ impl Entry {
 
     fn add(&mut self, Unread { source, why }: Unread) {
         let part = match source.place {
-            Place::Part(name) => Some(name),
+            // A reader's sentences name their parts themselves.
+            Place::Part(name) if !matches!(why, Why::Omitted(_)) => Some(name),
             // That the rest did not fit has been said.
             _ if why == Why::NotRead(Reason::OverLimit) && !self.reasons.is_empty() => return,
             _ => None,

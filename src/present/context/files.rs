@@ -70,5 +70,6 @@ fn with_content(mut entry: Node, content: FileContent, file: &Source) -> Node {
         };
         entry.set(&name, field);
     }
-    entry.lacking(content.left_out.map(|omissions| file.clone().unread(Why::Omitted(omissions))))
+    let source = content.part_left_out.map_or_else(|| file.clone(), |part| file.part(&part));
+    entry.lacking(content.left_out.map(|omissions| source.unread(Why::Omitted(omissions))))
 }

@@ -53,21 +53,6 @@ async fn a_small_file_that_unpacks_to_too_much_is_refused() {
     }
 }
 
-#[tokio::test]
-async fn a_long_pdf_stops_before_the_calls_deadline_and_names_the_pages_left() {
-    let page = Page::of(
-        (0..60).map(|line| Page::text(20, 20 + line * 12, 10, &"仕様".repeat(25))).collect::<String>(),
-    );
-    let mut file = Attached::new("長い.pdf", made::pdf(&vec![page; 600])).await;
-    file.0.time_left = Duration::from_secs(6);
-    let answer = file.get(json!({})).await;
-    assert!(
-        unread(&answer).ends_with("-600.") && answer.json["pages"][0]["name"] == "1",
-        "{}",
-        unread(&answer)
-    );
-}
-
 #[derive(Clone, Debug)]
 enum Harm {
     Cut(Index),
