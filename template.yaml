@@ -20,12 +20,14 @@ Parameters:
     Description: The name of the Secrets Manager secret, in this region, that holds the Backlog API key
     AllowedPattern: '^[A-Za-z0-9/_+=.@-]{1,512}$'
     ConstraintDescription: must be the secret's name, not its ARN or the key itself
+  # No default: the URL is public, so someone must choose what it reaches.
   BacklogProjects:
     Type: String
-    Default: ""
-    Description: The project keys that may be reached, such as WEB,API. Empty allows every project that the key's user has joined
-    AllowedPattern: '^$|^[ ,]*[A-Za-z0-9_][A-Za-z0-9_ ,]*$'
-    ConstraintDescription: must be project keys separated by commas or spaces, or empty
+    Description: The project keys that may be reached, such as WEB,API, or * for every project that the key's user has joined
+    AllowedPattern: '^ *\* *$|^[ ,]*[A-Za-z0-9_][A-Za-z0-9_ ,]*$'
+    ConstraintDescription: >-
+      must not be empty. Enter the keys of the projects that reviews may read, such as WEB,API, or * for every project
+      that the API key's user has joined. To change a saved answer, run sam deploy again with --guided
   BacklogAccess:
     Type: String
     Default: read

@@ -3,6 +3,7 @@
 With no argument, template.yaml. With the path of an unpacked bundle's template, that one.
 """
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -93,6 +94,30 @@ def check_role(resources: dict[str, Any]) -> None:
     )
 
 
+def check_projects(template: dict[str, Any]) -> None:
+    """CloudFormation tests a value against the whole pattern before it makes a changeset, and shows the description."""
+    parameter = template["Parameters"]["BacklogProjects"]
+    allowed = ["WEB", "WEB,API", "web, my_app2", "WEB API", "*", " * "]
+    refused = ["", " ", ",", "WEB,*", "WEB*", "WEB;API"]
+    expect("BacklogProjects has no default", parameter.get("Default"), None)
+    expect(
+        "it takes keys or *, and refuses an empty value",
+        [value for value in allowed + refused if re.fullmatch(parameter["AllowedPattern"], value)],
+        allowed,
+    )
+    advice = ["must not be empty", "such as WEB,API", "or * for every project"]
+    expect(
+        "the refusal says what to enter",
+        [words for words in advice if words in parameter["ConstraintDescription"]],
+        advice,
+    )
+    expect(
+        "it is the function's fence",
+        template["Resources"]["McpFunction"]["Properties"]["Environment"]["Variables"]["BACKLOG_PROJECTS"],
+        {"Ref": "BacklogProjects"},
+    )
+
+
 def check_bundle(path: Path) -> None:
     """Either template must be able to update a stack that the other made."""
     source = translated(SOURCE)
@@ -108,5 +133,6 @@ if __name__ == "__main__":
     checked = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else SOURCE
     for check in (check_identity, check_permissions, check_role):
         check(translated(checked)["Resources"])
+    check_projects(translated(checked))
     if checked != SOURCE:
         check_bundle(checked)

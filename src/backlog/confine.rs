@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::{Error, ErrorCode, Params, ProjectKey, Result, Session, Thing};
+use super::{Error, ErrorCode, Params, ProjectId, ProjectKey, Result, Session, Thing};
 use crate::config::Fence;
 
 /// Parameters whose value is an issue, which may lie in any project.
@@ -29,6 +29,32 @@ impl Session {
             }
             Ok(())
         })
+    }
+
+    /// Removes the shared files of projects outside the fence from all issues and pages in `answers`.
+    ///
+    /// A file shows only its project's id, so one that is not its owner's needs the list of projects.
+    /// If that cannot be read, all such files are removed, and the error is returned.
+    pub(super) async fn confine_shared_files(&self, answers: &mut [Value]) -> Result<()> {
+        if self.fence().is_open() {
+            return Ok(());
+        }
+        let mut has_others = false;
+        for answer in &mut *answers {
+            retain_shared_files(answer, &mut |_| {
+                has_others = true;
+                true
+            });
+        }
+        if !has_others {
+            return Ok(());
+        }
+        let projects = self.uncounted().projects().await;
+        let allowed = projects.as_deref().unwrap_or_default();
+        for answer in answers {
+            retain_shared_files(answer, &mut |id| allowed.iter().any(|project| project.id() == id));
+        }
+        projects.map(drop)
     }
 
     /// Behind a fence, "missing", "not yours" and "not in the plan" are one answer. Faults keep their own.
@@ -77,6 +103,23 @@ pub(super) fn within(fence: &Fence, value: &mut Value) {
                     *field = Value::Null;
                 }
             }
+        }
+        _ => {}
+    }
+}
+
+/// Of the shared files in `value` that lie in another project than their owner, keeps those whose project `keeps` allows.
+pub(super) fn retain_shared_files(value: &mut Value, keeps: &mut impl FnMut(ProjectId) -> bool) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| retain_shared_files(item, keeps)),
+        Value::Object(fields) => {
+            let own = fields.get("projectId").and_then(ProjectId::of);
+            if let Some(Value::Array(files)) = fields.get_mut("sharedFiles") {
+                files.retain(|file| {
+                    ProjectId::of(&file["projectId"]).is_none_or(|id| Some(id) == own || keeps(id))
+                });
+            }
+            fields.values_mut().for_each(|field| retain_shared_files(field, keeps));
         }
         _ => {}
     }

@@ -49,6 +49,8 @@ pub enum Error {
     AllowanceSpent,
     /// A shared file was sought by its id alone.
     TooManyFolders,
+    /// A search would have to name more projects than this many, which fit in a URL.
+    TooManyProjects(usize),
     MayHaveApplied(Box<Error>),
 }
 
@@ -152,7 +154,7 @@ impl Error {
             Self::Redirected(_) | Self::NotJson(_) | Self::BadJson | Self::TooDeep(_) | Self::TooLarge(_) => {
                 Outcome::BadAnswer
             }
-            Self::AllowanceSpent | Self::TooManyFolders => Outcome::RequestLimit,
+            Self::AllowanceSpent | Self::TooManyFolders | Self::TooManyProjects(_) => Outcome::RequestLimit,
             Self::MayHaveApplied(_) => Outcome::WriteUnknown,
         }
     }
@@ -186,6 +188,7 @@ impl Error {
             Self::TooDeep(limit) => format!("Backlog's JSON is nested more than {limit} levels deep"),
             Self::TooLarge(limit) => format!("Backlog's answer is over the limit of {} and was not read", size(*limit)),
             Self::TooManyFolders => "There are too many shared folders to find a file by its id alone".into(),
+            Self::TooManyProjects(limit) => format!("One search can name at most {limit} projects, and this one needs more"),
             Self::AllowanceSpent => "This call has used all the Backlog requests that it may make".into(),
             Self::MayHaveApplied(_) => {
                 "The outcome of this write is unknown: it may have been applied, and it was not retried".into()
@@ -213,6 +216,7 @@ impl Error {
             Self::TooManyFolders => {
                 "Give get_file its projectKey and path, or the issueKey or wikiId that links to it."
             }
+            Self::TooManyProjects(_) => "Choose fewer with projectKey or projectId.",
             Self::TooDeep(_) => "A person can open it in Backlog.",
             Self::TooLarge(_) => {
                 "A list takes a lower count, and get_wiki_pages a keyword. A ranked search always reads full pages, so in its place use get_issues with sort and a low count, or get_documents with a low count."

@@ -139,12 +139,16 @@ impl Session {
     }
 }
 
-pub(super) fn scoped(projects: &[ProjectId], params: &Params) -> Params {
+/// `params` with the ids of these projects. Every request that lists projects gets them here.
+pub(super) fn scoped(projects: &[ProjectId], params: &Params) -> Result<Params> {
+    if projects.len() > MAX_PROJECTS_IN_URL {
+        return Err(Error::TooManyProjects(MAX_PROJECTS_IN_URL));
+    }
     let mut params = params.clone();
     for id in projects {
         params.push("projectId[]", id);
     }
-    params
+    Ok(params)
 }
 
 impl Project {
@@ -185,17 +189,21 @@ impl IssueSearch {
         F: Future<Output = Result<T>>,
     {
         if !self.projects.is_empty() {
-            return read(&self.session, scoped(&self.projects, params)).await;
+            return read(&self.session, scoped(&self.projects, params)?).await;
         }
         let (needs_ids, uncounted) =
             (&self.session.account().space.needs_project_ids, self.session.uncounted());
         if needs_ids.load(Relaxed) {
-            return read(&self.session, scoped(&uncounted.joined_project_ids().await?, params)).await;
+            return read(&self.session, scoped(&uncounted.joined_project_ids().await?, params)?).await;
         }
         match read(&self.session, params.clone()).await {
-            Err(Error::Refused { status: StatusCode::BAD_REQUEST, .. }) => {
-                let params = scoped(&uncounted.joined_project_ids().await?, params);
-                read(&uncounted, params).await.inspect(|_| needs_ids.store(true, Relaxed))
+            Err(refusal @ Error::Refused { status: StatusCode::BAD_REQUEST, .. }) => {
+                match scoped(&uncounted.joined_project_ids().await?, params) {
+                    Ok(params) => read(&uncounted, params).await.inspect(|_| needs_ids.store(true, Relaxed)),
+                    // If a plain search needs no ids, it was something else that the space refused.
+                    Err(_) if uncounted.finds_issues_without_project_ids().await.is_ok() => Err(refusal),
+                    Err(too_many) => Err(too_many),
+                }
             }
             answer => answer,
         }

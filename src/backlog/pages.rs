@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::confine::retain_shared_files;
 use super::issues::scoped;
 use super::json::{Detail, expect_json, parse};
 use super::{
@@ -118,7 +119,7 @@ impl Session {
         params: &Params,
     ) -> Result<Listing<Page>> {
         let scope = self.scope(projects).await?;
-        let listing = self.root("documents").page_by_offset(scoped(&scope, params), detail).await?;
+        let listing = self.root("documents").page_by_offset(scoped(&scope, params)?, detail).await?;
         let mut listing = listing.typed(Page::document)?;
         listing
             .rows
@@ -131,6 +132,7 @@ impl Session {
 pub struct WikiList {
     rows: Vec<Box<RawValue>>,
     detail: Detail,
+    is_fenced: bool,
 }
 
 #[derive(Deserialize)]
@@ -151,7 +153,10 @@ impl WikiList {
 
     pub fn page(&self, at: usize) -> Result<Page> {
         let row = self.rows.get(at).ok_or(Error::BadJson)?;
-        Page::wiki(parse(row.get().as_bytes(), self.detail)?).ok_or(Error::BadJson)
+        let mut row = parse(row.get().as_bytes(), self.detail)?;
+        // Backlog documents no files in this list. Should it send some, the page itself has those of other allowed projects.
+        retain_shared_files(&mut row, &mut |_| !self.is_fenced);
+        Page::wiki(row).ok_or(Error::BadJson)
     }
 }
 
@@ -164,7 +169,11 @@ impl Project {
         let body = self.session.root("wikis").get_at_most(&params, MAX_WIKI_LIST).await?;
         expect_json(&body)?;
         let rows = serde_json::from_slice(&body).map_err(|_| Error::BadJson)?;
-        Ok(WikiList { rows, detail: self.session.account().detail })
+        Ok(WikiList {
+            rows,
+            detail: self.session.account().detail,
+            is_fenced: !self.session.fence().is_open(),
+        })
     }
 
     /// The page that a link names. Backlog has no look-up by name, and a whole list may carry every page's text.

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::marker::PhantomData;
+use std::slice;
 
 use bytes::Bytes;
 use http::Method;
@@ -91,11 +92,13 @@ impl Resource {
     pub async fn get(&self, params: &Params) -> Result<Value> {
         let mut answer = parse(&self.get_bytes(params).await?, self.session.account().detail)?;
         confine::within(self.session.fence(), &mut answer);
+        self.session.confine_shared_files(slice::from_mut(&mut answer)).await?;
         Ok(answer)
     }
 
     pub async fn page(&self, params: &Params) -> Result<Listing> {
-        Ok(self.confined(parse_list(&self.get_bytes(params).await?, self.session.account().detail)?))
+        self.confined_with_files(parse_list(&self.get_bytes(params).await?, self.session.account().detail)?)
+            .await
     }
 
     /// A page of a list that takes `offset` and `count`. One that is over the size limit is read again in quarters.
@@ -106,7 +109,7 @@ impl Resource {
         let (start, count) = (number("offset", 0), number("count", 20));
         match self.get_bytes(&params).await {
             Err(Error::TooLarge(_)) if count > 1 => self.session = self.session.uncounted(),
-            body => return Ok(self.confined(parse_list(&body?, detail)?)),
+            body => return self.confined_with_files(parse_list(&body?, detail)?).await,
         }
         let mut filters = Params::default();
         for (name, value) in params.pairs().iter().filter(|(name, _)| name != "offset" && name != "count") {
@@ -121,7 +124,7 @@ impl Resource {
                 break;
             }
         }
-        Ok(self.confined(rows))
+        self.confined_with_files(rows).await
     }
 
     pub async fn list(&self, params: &Params) -> Result<Vec<Value>> {
@@ -176,6 +179,13 @@ impl Resource {
         self.session.read(&Request { max_body, ..Request::new(Method::GET, &self.path, params) }).await
     }
 
+    /// For rows that may be issues or pages.
+    async fn confined_with_files(&self, rows: Vec<Value>) -> Result<Listing> {
+        let mut listing = self.confined(rows);
+        self.session.confine_shared_files(&mut listing.rows).await?;
+        Ok(listing)
+    }
+
     fn confined(&self, mut rows: Vec<Value>) -> Listing {
         let (received, last_id) = (rows.len(), rows.last().and_then(|row| row["id"].as_u64()));
         confine::rows(self.session.fence(), &mut rows);
@@ -186,6 +196,10 @@ impl Resource {
         self.session.admit_references(params).await?;
         let mut answer = self.session.write(&Request::new(method, &self.path, params)).await?;
         confine::within(self.session.fence(), &mut answer);
+        // The write was applied, so this must not fail it.
+        if let Err(error) = self.session.confine_shared_files(slice::from_mut(&mut answer)).await {
+            self.session.record_partial_failure(&error);
+        }
         Ok(answer)
     }
 }

@@ -6,10 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use super::files;
-use crate::config::{DESCRIPTION, Env, Warning};
+use anyhow::{Context, Result, ensure};
+use unicode_normalization::UnicodeNormalization;
 
-/// With descriptions and fences, these can neither widen what a key may do nor send it elsewhere.
+use super::files;
+use crate::config::{self, DESCRIPTION, Env, Warning, is_fence_variable, is_near_miss};
+
+/// With descriptions, these can neither widen what a key may do nor send it elsewhere.
 const HARMLESS: [&str; 7] = [
     "DISABLE_TOOLS",
     "ENABLE_TOOLSETS",
@@ -25,44 +28,88 @@ pub fn holds_key(env: &Env) -> bool {
     env.names().any(|name| name.starts_with("BACKLOG_") && is_key(name))
 }
 
-/// `env` with the file's settings where it has none of its own.
-pub fn beneath(mut env: Env, warnings: &mut Vec<Warning>) -> Env {
-    // A comment in another encoding does no harm to the settings around it.
-    let Some(file) = files::read(".env".as_ref(), warnings) else { return env };
-    let (key_is_outside, mut ignored) = (holds_key(&env), Vec::new());
-    for (name, value) in parse(&file.text.replace("\r\n", "\n").replace('\r', "\n")) {
-        let is_fence = name.starts_with("BACKLOG_") && name.ends_with("_PROJECTS");
-        let is_harmless = is_fence || HARMLESS.contains(&name) || name.starts_with(DESCRIPTION);
-        let is_ours = is_harmless || name.starts_with("BACKLOG_") || name.starts_with("MCP_");
-        if !is_ours || value.is_empty() || env.get(name).is_some() {
-            continue;
-        }
-        if is_harmless || !(key_is_outside || name.ends_with("_SECRET_ID")) {
-            env = env.with(name, &value);
-        } else {
-            ignored.push(name.to_owned());
-        }
+#[derive(Default)]
+pub struct Dotenv {
+    variables: BTreeMap<String, String>,
+}
+
+impl Dotenv {
+    pub fn read(warnings: &mut Vec<Warning>) -> Result<Self> {
+        // A comment in another encoding does no harm to the settings around it.
+        let Some(file) = files::read(".env".as_ref(), warnings) else { return Ok(Self::default()) };
+        let mut variables = parse(&file.text.replace("\r\n", "\n").replace('\r', "\n"))?;
+        variables.retain(|_, value| !value.trim().is_empty());
+        Ok(Self { variables })
     }
-    if !ignored.is_empty() {
-        warnings.push(Warning::IgnoredInDotenv(ignored));
+
+    /// `env` with the file's settings where it has none of its own, and narrowed by the file's fences.
+    pub fn beneath(&self, mut env: Env, warnings: &mut Vec<Warning>) -> Result<Env> {
+        let (key_is_outside, mut ignored) = (holds_key(&env), Vec::new());
+        for (name, value) in &self.variables {
+            let is_harmless = HARMLESS.contains(&name.as_str()) || name.starts_with(DESCRIPTION);
+            let is_ours = is_harmless || name.starts_with("BACKLOG_") || name.starts_with("MCP_");
+            if !is_ours || is_fence_variable(name) || is_near_miss(name) || env.get(name).is_some() {
+                continue;
+            }
+            if is_harmless || !(key_is_outside || name.ends_with("_SECRET_ID")) {
+                env = env.with(name, value);
+            } else {
+                ignored.push(name.clone());
+            }
+        }
+        if !ignored.is_empty() {
+            warnings.push(Warning::IgnoredInDotenv(ignored));
+        }
+        self.fencing(env)
     }
-    env
+
+    /// `env` narrowed by the file's fences. A misspelt one is passed on, to be refused as any other is.
+    pub fn fencing(&self, mut env: Env) -> Result<Env> {
+        for (name, value) in &self.variables {
+            if is_fence_variable(name) {
+                env = config::narrowed(env, name, value).context("In .env")?;
+            } else if is_near_miss(name) {
+                env = env.with(name, value);
+            }
+        }
+        Ok(env)
+    }
 }
 
 /// `NAME=bare words # comment` or `export NAME="quoted, over lines"`. The last of a name counts.
-fn parse(text: &str) -> BTreeMap<&str, String> {
+fn parse(text: &str) -> Result<BTreeMap<String, String>> {
     let (mut variables, mut rest) = (BTreeMap::new(), text);
     while !rest.is_empty() {
         let line = first_line(rest);
-        if let Some((name, _)) = line.split_once('=').filter(|_| !line.trim_start().starts_with('#')) {
-            rest = rest[name.len() + 1..].trim_start_matches([' ', '\t']);
-            let value = take_quoted(&mut rest)
-                .unwrap_or_else(|| first_line(rest).split('#').next().unwrap_or_default().trim().to_owned());
-            variables.insert(name.trim().trim_start_matches("export ").trim(), value);
+        match line.split_once('=') {
+            _ if line.trim_start().starts_with('#') => {}
+            Some((written, _)) => {
+                rest = rest[written.len() + 1..].trim_start_matches([' ', '\t']);
+                let value = take_quoted(&mut rest).unwrap_or_else(|| {
+                    first_line(rest).split('#').next().unwrap_or_default().trim().to_owned()
+                });
+                let name = written.trim().trim_start_matches("export ").trim();
+                if !is_fence_variable(name) {
+                    refuse_hidden_fence(name)?;
+                }
+                variables.insert(name.to_owned(), value);
+            }
+            None => refuse_hidden_fence(line)?,
         }
         rest = rest.split_once('\n').unwrap_or_default().1;
     }
-    variables
+    Ok(variables)
+}
+
+/// Node skips `BACKLOG_PROJECTS: WEB` and `set BACKLOG_PROJECTS=WEB`, but whoever wrote them relies on a fence.
+fn refuse_hidden_fence(text: &str) -> Result<()> {
+    let text: String = text.nfkc().collect();
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    ensure!(
+        !words.any(is_fence_variable),
+        "In .env, a fence must be written exactly so: BACKLOG_PROJECTS=WEB,API"
+    );
+    Ok(())
 }
 
 fn first_line(text: &str) -> &str {

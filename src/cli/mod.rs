@@ -22,12 +22,13 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use crate::config::{Env, Listener, NAMED_SPACE, Warning};
 use crate::logging;
 use crate::sample::{API_KEY, Sample};
+use dotenv::Dotenv;
 
 const SETTINGS: &str = "\
 Settings are environment variables:
   BACKLOG_DOMAIN    Your space, such as acme.backlog.com (required, except with --sample)
   BACKLOG_API_KEY   From Backlog's Personal Settings, API (required, except with --sample)
-  BACKLOG_PROJECTS  The project keys that may be reached, such as WEB,API [default: all joined]
+  BACKLOG_PROJECTS  The project keys that may be reached, such as WEB,API [default: *, all joined]
   BACKLOG_ACCESS    read, write or full [default: read]
   MCP_AUTH_TOKEN    The token that HTTP clients must present, of 16 characters or more
 The rest are in docs/settings.md.";
@@ -114,8 +115,10 @@ impl Space {
     /// A command's settings, and the sample space that they may point to, which runs until it is dropped.
     async fn open(&self) -> anyhow::Result<(Env, Option<Sample>)> {
         let (mut env, mut warnings) = (Env::process(), Vec::new());
-        if !self.sample && !dotenv::holds_key(&env) {
-            env = dotenv::beneath(env, &mut warnings);
+        if !self.sample {
+            let file = Dotenv::read(&mut warnings)?;
+            env =
+                if dotenv::holds_key(&env) { file.fencing(env)? } else { file.beneath(env, &mut warnings)? };
         }
         env = files::descriptions_beneath(env, &mut warnings);
         // Some commands keep no log.
@@ -196,7 +199,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
 
 async fn run_without_command(space: &Space, flags: &drop_in::Flags) -> anyhow::Result<()> {
     let mut warnings = Vec::new();
-    let env = dotenv::beneath(Env::process(), &mut warnings);
+    let env = Dotenv::read(&mut warnings)?.beneath(Env::process(), &mut warnings)?;
     let env = files::descriptions_beneath(env, &mut warnings);
     let env = flags.over(env, &mut warnings);
     logging::install(logging::readable(logging::level(&env)?));

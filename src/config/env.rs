@@ -5,16 +5,17 @@ use std::ops::RangeInclusive;
 
 /// A setting that stops start-up. It never repeats the value, which may be a misplaced secret.
 #[derive(Debug, thiserror::Error)]
-#[error("{name} {problem}. Example: {name}={example}")]
+#[error("{name} {problem}. Example: {example}")]
 pub struct BadSetting {
     pub name: String,
     pub problem: String,
-    pub example: &'static str,
+    /// As `NAME=value`.
+    pub example: String,
 }
 
 impl BadSetting {
     pub fn new(name: &str, problem: impl Into<String>, example: &'static str) -> Self {
-        Self { name: name.to_owned(), problem: problem.into(), example }
+        Self { name: name.to_owned(), problem: problem.into(), example: format!("{name}={example}") }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod env;
 mod listener;
+mod near_miss;
 mod projects;
 mod secret_source;
 mod space_url;
@@ -16,10 +17,11 @@ use url::Url;
 
 pub use env::{BadSetting, Env, items};
 pub use listener::{Listener, Site, host_name};
+pub use near_miss::is_near_miss;
 pub use projects::{Fence, ProjectKey};
 pub use secret_source::SecretSource;
 pub use space_url::SpaceUrl;
-pub use spaces::{KeyPlacement, NAMED_SPACE, SpaceSettings};
+pub use spaces::{KeyPlacement, NAMED_SPACE, SpaceSettings, is_fence_variable, narrowed};
 pub use warning::Warning;
 
 /// Below 500 there is no room for both a result and its note.
@@ -74,12 +76,13 @@ pub struct Config {
 impl Config {
     pub fn read(env: &Env) -> Result<Self, BadSetting> {
         let spaces = spaces::read(env)?;
+        near_miss::refuse_any(env)?;
         Ok(Self {
             space: spaces[0].url.clone(),
             spaces,
             token: SecretSource::of_token(env)?,
             access: env.choice(
-                "BACKLOG_ACCESS",
+                near_miss::ACCESS,
                 &[("read", Access::Read), ("write", Access::Write), ("full", Access::Full)],
             )?,
             concurrency: env.number("BACKLOG_CONCURRENCY", "1", 1..=8)?.unwrap_or(1),

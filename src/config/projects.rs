@@ -53,6 +53,11 @@ pub enum Fence {
 }
 
 impl Fence {
+    /// Whether `text` is the `*` that stands for all projects.
+    pub fn means_all(text: &str) -> bool {
+        matches!(text.trim(), "*" | "＊")
+    }
+
     pub fn is_open(&self) -> bool {
         *self == Self::Open
     }
@@ -73,14 +78,29 @@ impl Fence {
     }
 }
 
+/// As a setting has it.
+impl fmt::Display for Fence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Open => f.write_str("*"),
+            Self::Only(keys) => {
+                f.write_str(&keys.iter().map(ProjectKey::as_str).collect::<Vec<_>>().join(","))
+            }
+        }
+    }
+}
+
 impl FromStr for Fence {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
+        if Self::means_all(list) {
+            return Ok(Self::Open);
+        }
         match super::items(list).map(str::parse).collect::<Result<BTreeSet<_>, _>>() {
             Ok(keys) if !keys.is_empty() => Ok(Self::Only(keys)),
             _ => {
-                Err("must list project keys (letters, digits and '_'), separated by commas or spaces".into())
+                Err("must list project keys (letters, digits and '_'), separated by commas or spaces, or be * alone for all".into())
             }
         }
     }

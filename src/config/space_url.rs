@@ -3,8 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 use url::{Host, Url};
+
+/// `url` leaves these bare in a path. Backlog may read `+` as a space, and Java's servers refuse or drop the others.
+const MISREAD_IN_A_PATH: &AsciiSet =
+    &AsciiSet::EMPTY.add(b'+').add(b'[').add(b']').add(b'|').add(b'^').add(b';');
 
 /// The root of a space: scheme, host, port, and `/backlog` on Enterprise.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +22,7 @@ impl SpaceUrl {
         if let Ok(mut path) = url.path_segments_mut() {
             path.pop_if_empty().extend(segments);
         }
+        url.set_path(&utf8_percent_encode(url.path(), MISREAD_IN_A_PATH).to_string());
         url
     }
 

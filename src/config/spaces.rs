@@ -9,8 +9,7 @@ pub const NAMED_SPACE: &str = "BACKLOG_ORG_";
 /// How they end. Those of the only space are `BACKLOG` with the same endings.
 const ENDINGS: [&str; 5] = ["_DOMAIN", "_API_KEY", "_API_KEY_SECRET_ID", "_API_KEY_IN", "_PROJECTS"];
 const DEFAULT_SPACE: &str = "BACKLOG_DEFAULT_ORG";
-const FENCE: &str = "BACKLOG_PROJECTS";
-const ALL_PROJECTS: &str = "*";
+pub(super) const FENCE: &str = "BACKLOG_PROJECTS";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyPlacement {
@@ -102,7 +101,35 @@ fn space(env: &Env, name: Option<&str>) -> Result<SpaceSettings, BadSetting> {
 }
 
 fn fence(env: &Env, variable: &str) -> Result<Option<Fence>, BadSetting> {
-    env.parse(variable, "WEB,API", |keys| if keys == ALL_PROJECTS { Ok(Fence::Open) } else { keys.parse() })
+    env.parse(variable, "WEB,API", str::parse)
+}
+
+/// Whether this is the name of a space's fence.
+pub fn is_fence_variable(name: &str) -> bool {
+    name == FENCE || space_fenced_by(name).is_some()
+}
+
+fn space_fenced_by(variable: &str) -> Option<&str> {
+    variable.strip_prefix(NAMED_SPACE)?.strip_suffix("_PROJECTS")
+}
+
+/// `env` with a second fence around the space that the variable `name` is for. Only what both allow is left.
+pub fn narrowed(env: Env, name: &str, keys: &str) -> Result<Env, BadSetting> {
+    let refusal = |problem: &str| BadSetting::new(name, problem, "WEB,API");
+    let added: Fence = keys.parse().map_err(|problem: String| refusal(&problem))?;
+    if space_fenced_by(name).is_some_and(|space| env.get(&variable(Some(space), "_DOMAIN")).is_none()) {
+        return Err(refusal("fences a space that is not set up"));
+    }
+    // The default space's fence has two names.
+    let of_default = [FENCE.to_owned(), variable(env.get(DEFAULT_SPACE).as_deref(), "_PROJECTS")];
+    let in_use = of_default.iter().find(|variable| env.get(variable).is_some());
+    let target = in_use.filter(|_| of_default.iter().any(|own| own == name)).map_or(name, String::as_str);
+    match fence(&env, target)?.unwrap_or(Fence::Open).narrowed(&added) {
+        Fence::Only(keys) if keys.is_empty() => Err(refusal(&format!(
+            "can only narrow, and has no project that the environment's {target} allows"
+        ))),
+        both => Ok(env.with(target, &both.to_string())),
+    }
 }
 
 /// `BACKLOG_PROJECTS` fences the default space. Once any space has a fence, each must say what its own is.
@@ -120,9 +147,8 @@ fn settle_fences(env: &Env, spaces: &mut [SpaceSettings]) -> Result<(), BadSetti
     let any_is_fenced = spaces.iter().any(|space| !space.fence.is_open());
     match variables.iter().find(|variable| env.get(variable).is_none()) {
         Some(unset) if any_is_fenced => {
-            let problem = format!(
-                "is not set, though another space has a fence. List its projects, or give {ALL_PROJECTS} for all"
-            );
+            let problem =
+                "is not set, though another space has a fence. List its projects, or give * for all";
             Err(BadSetting::new(unset, problem, "WEB,API"))
         }
         _ => Ok(()),

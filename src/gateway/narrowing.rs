@@ -5,6 +5,7 @@
 //! | Query | Read as |
 //! |---|---|
 //! | `v=2&projects=WEB` | The project WEB; `v` is none of ours |
+//! | `projects=*` | All that the settings allow in the default space |
 //! | `porjects=WEB`, `org=ACME` | Refused: the name is nearly ours |
 //! | `x=1?projects=WEB`, `x=1%26projects%3DWEB` | Refused: ours has become part of another's value |
 
@@ -30,19 +31,22 @@ const BAD_ORGANIZATION: Refusal = Refusal::new(
 
 /// Either parameter leaves one space, which is the default one unless the query names another.
 pub(super) fn narrow(callers: &Callers, query: &str) -> Result<Callers, Refusal> {
-    let (mut fence, mut named) = (Fence::Open, None);
+    let (mut fence, mut named) = (None, None);
     for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
         match &*name {
-            "projects" => fence = fence.narrowed(&value.parse().map_err(|_| BAD_PROJECTS)?),
+            "projects" => {
+                let listed: Fence = value.parse().map_err(|_| BAD_PROJECTS)?;
+                fence = Some(listed.narrowed(&fence.unwrap_or(Fence::Open)));
+            }
             "organization" if named.is_some() => return Err(BAD_ORGANIZATION),
             "organization" => named = Some(callers.named(&value).ok_or(BAD_ORGANIZATION)?),
             _ => refuse_near_miss(&name, &value)?,
         }
     }
-    if fence.is_open() && named.is_none() {
+    if fence.is_none() && named.is_none() {
         return Ok(callers.clone());
     }
-    Ok(Callers::One(named.unwrap_or(callers.default()).narrowed(&fence)))
+    Ok(Callers::One(named.unwrap_or(callers.default()).narrowed(&fence.unwrap_or(Fence::Open))))
 }
 
 fn refuse_near_miss(name: &str, value: &str) -> Result<(), Refusal> {

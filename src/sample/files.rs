@@ -44,8 +44,10 @@ fn attachments(content: &Content, owner: &[&str]) -> Answer {
 fn folder(content: &Content, project: &str, names: &[&str], seen: &Seen) -> Answer {
     let all = content.list(&format!("projects/{}/files", content.find("projects", project)?["id"]));
     let names = names.iter().filter(|name| !name.is_empty());
-    let dir: String =
-        names.map(|name| format!("{}/", percent_decode_str(name).decode_utf8_lossy())).collect();
+    // Backlog writes a space as `+`, so it may read one so.
+    let dir: String = names
+        .map(|name| format!("{}/", percent_decode_str(&name.replace('+', " ")).decode_utf8_lossy()))
+        .collect();
     let rows: Vec<_> = all.iter().filter(|row| row["dir"] == format!("/{dir}")).collect();
     if rows.is_empty() && !dir.is_empty() {
         return Err(Refusal::missing());

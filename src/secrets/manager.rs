@@ -27,12 +27,9 @@ pub struct Manager(aws_sdk_secretsmanager::Client);
 impl Manager {
     pub fn new(env: &Env, http: &reqwest::Client) -> Result<Self, BadSetting> {
         let required = |name: &str, example| {
-            env.get(name).ok_or_else(|| BadSetting {
-                name: name.into(),
-                problem: "is needed to read a secret (for a profile, see `aws configure export-credentials`)"
-                    .into(),
-                example,
-            })
+            let problem =
+                "is needed to read a secret (for a profile, see `aws configure export-credentials`)";
+            env.get(name).ok_or_else(|| BadSetting::new(name, problem, example))
         };
         let flag = |name| env.get(name).is_some_and(|value| value.eq_ignore_ascii_case("true"));
         let region = required("AWS_REGION", "ap-northeast-1")

@@ -49,12 +49,10 @@ impl Catalogue {
                 .map(|tool| tool.name)
                 .find(|tool| tool == name || name.strip_prefix(&prefix) == Some(tool))
         };
-        let disabled =
-            config.disabled_tools.iter().map(named).collect::<Option<_>>().ok_or_else(|| BadSetting {
-                name: "DISABLE_TOOLS".into(),
-                problem: "names a tool that does not exist; docs/tools.md lists them".into(),
-                example: "get_users,get_space_activities",
-            })?;
+        let disabled = config.disabled_tools.iter().map(named).collect::<Option<_>>().ok_or_else(|| {
+            let problem = "names a tool that does not exist; docs/tools.md lists them";
+            BadSetting::new("DISABLE_TOOLS", problem, "get_users,get_space_activities")
+        })?;
         let toolsets = if config.toolsets.iter().any(|name| name == "all") {
             Vec::new()
         } else {

@@ -15,6 +15,7 @@ mod edges;
 mod everyday;
 mod faults;
 mod fence;
+mod fence_settings;
 mod fields;
 mod files;
 mod http;

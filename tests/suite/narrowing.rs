@@ -31,7 +31,7 @@ async fn a_near_miss_is_refused_with_the_right_spelling() {
         "x=1%26projects%3DWEB",
         "x=1%EF%BC%86projects%EF%BC%9DWEB",
         "projects=WEB?x=1",
-        "projects=*",
+        "projects=WEB,*",
     ];
     let organization = [
         "organisation=A",

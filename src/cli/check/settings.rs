@@ -65,7 +65,7 @@ async fn space(steps: &mut Steps, caller: &Caller) -> Option<()> {
                 .and_then(|keys| if keys.is_empty() { Err(Error::NoProjects) } else { Ok(keys) });
             steps.report("projects", joined, |keys| {
                 format!(
-                    "BACKLOG_PROJECTS is unset, so all are allowed: {}",
+                    "BACKLOG_PROJECTS is * or unset, so all are allowed: {}",
                     keys.iter().map(ProjectKey::as_str).collect::<Vec<_>>().join(", ")
                 )
             });

@@ -7,6 +7,7 @@ use crate::backlog::{
     AllowedIssue, Handle, Id, IdOrKey, IssueId, IssueKey, IssueRef, IssueRoute, Params, Project, ProjectId,
     ProjectKey, RepoName, RepoRoute,
 };
+use crate::config::Fence;
 use crate::tools::{Call, Failure};
 
 /// The key if there is one, since a model that gives both has usually made the id up.
@@ -48,13 +49,28 @@ impl WhichProject {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct InProjects {
-    project_key: Option<Vec<ProjectKey>>,
+    #[schemars(with = "Option<Vec<ProjectKey>>")]
+    project_key: Option<Vec<KeyOrAll>>,
+}
+
+/// A project's key, or `*`.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct KeyOrAll(Option<ProjectKey>);
+
+impl TryFrom<String> for KeyOrAll {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if Fence::means_all(&text) { Ok(Self(None)) } else { Ok(Self(Some(text.parse()?))) }
+    }
 }
 
 impl InProjects {
     /// The projects with these keys or `ids`. None means all that are allowed.
     pub async fn find(&self, call: &Call, ids: Option<&[ProjectId]>) -> Result<Vec<Project>, Failure> {
-        let keys = self.project_key.iter().flatten().cloned().map(IdOrKey::Key);
+        let keys = self.project_key.iter().flatten().map(|key| key.0.clone().map(IdOrKey::Key));
+        let keys: Vec<_> = keys.collect::<Option<_>>().unwrap_or_default();
         let mut projects: Vec<Project> = Vec::new();
         for which in ids.unwrap_or_default().iter().copied().map(IdOrKey::Id).chain(keys) {
             if !projects.iter().any(|project| project.is(&which)) {

@@ -92,6 +92,12 @@ async fn a_guided_deploy_reaches_its_changeset_with_no_rust_and_its_answers_serv
     let upgrade = ["deploy", "--config-file", "samconfig.local.toml"];
     let second = printed(sam(&bundle, &aws).args(upgrade).stdin(typing(&bundle, &["n"]))).await;
     assert!(second.contains("WEB,API") && second.contains("Changeset created"), "{second}");
+
+    // A star must survive being saved and read again.
+    let star = dialogue.map(|(prompt, answer)| if prompt == "BacklogProjects" { "*" } else { answer });
+    printed(sam(&bundle, &aws).args(upgrade).arg("--guided").stdin(typing(&bundle, &star))).await;
+    let third = printed(sam(&bundle, &aws).args(upgrade).stdin(typing(&bundle, &["n"]))).await;
+    assert!(third.contains(r#""BacklogProjects": "*""#) && third.contains("Changeset created"), "{third}");
 }
 
 #[tokio::test]
