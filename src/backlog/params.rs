@@ -71,6 +71,10 @@ impl Params {
         self.pairs.iter().filter(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
     }
 
+    pub(super) fn has_revised_text(&self) -> bool {
+        !self.revised.is_empty()
+    }
+
     pub(super) fn pairs(&self) -> &[(String, String)] {
         &self.pairs
     }

@@ -10,7 +10,7 @@ use http::{HeaderMap, HeaderValue, Method, StatusCode};
 use http_body_util::LengthLimitError;
 use reqwest::multipart::{Form, Part};
 use serde_json::Value;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::json::parse;
 use super::rate::retry_after;
@@ -67,15 +67,27 @@ impl Session {
     pub(super) async fn read(&self, request: &Request<'_>) -> Result<Bytes> {
         let attempts = (|| self.in_turn(request))
             .retry(RETRIES)
-            .when(|error| error.is_transient() && self.requests_left() > 0)
+            .when(|error| self.is_worth_retrying(error) && self.requests_left() > 0)
             .adjust(|error, backoff| match error {
                 Error::Unavailable { seconds } => {
                     backoff.and(Some(Duration::from_secs(*seconds))).filter(|wait| *wait <= LONGEST_WAIT)
                 }
+                Error::RateLimited { seconds } => backoff.and(Some(Duration::from_secs(*seconds))),
                 _ => backoff,
             });
         // Boxed, or every caller's future would hold a whole HTTP exchange.
         timeout_at(self.deadline, Box::pin(attempts)).await.unwrap_or(Err(Error::TimedOut))
+    }
+
+    fn is_worth_retrying(&self, error: &Error) -> bool {
+        error.is_transient() || self.affordable_wait(error).is_some()
+    }
+
+    /// The time until a rate limit resets, if waiting for it leaves at least as long again for the rest of the call.
+    fn affordable_wait(&self, error: &Error) -> Option<Duration> {
+        let Error::RateLimited { seconds } = error else { return None };
+        let time_left = self.deadline.saturating_duration_since(Instant::now());
+        Some(Duration::from_secs(*seconds)).filter(|wait| *wait <= time_left / 2)
     }
 
     /// One attempt, once a slot is free. A slow one gives up its slot and goes on waiting, so that a
@@ -97,7 +109,14 @@ impl Session {
         if Instant::now() >= self.deadline {
             return Err(Error::TimedOut);
         }
-        let body = self.authorised(request, self.deadline).await;
+        let mut body = self.authorised(request, self.deadline).await;
+        // Nothing was applied at a rate limit. But a revised text would go stale during the wait.
+        if let Some(wait) = body.as_ref().err().and_then(|error| self.affordable_wait(error))
+            && !request.params.has_revised_text()
+        {
+            sleep(wait).await;
+            body = self.authorised(request, self.deadline).await;
+        }
         if request.path.first().is_some_and(|area| area == "projects") {
             self.account().cache.clear();
         }

@@ -7,7 +7,7 @@ use super::unread::{Source, Unread, Why};
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{IssueKey, Page, Project};
 use crate::review::{KeywordMatches, MatchedIssue, PullRequestMatches, Shown};
-use crate::search::{Hit, Ranked};
+use crate::search::{Hit, Ranked, Shortfall};
 
 /// Keys past these share one entry of `unread`, which lists this many more.
 const KEYS_WITH_A_CALL: usize = 3;
@@ -15,19 +15,22 @@ const KEYS_LISTED: usize = 200;
 
 impl Presenter {
     pub fn keyword_matches(&self, matches: KeywordMatches) -> Reply {
+        let mut unread = unread_shortfalls(matches.shortfalls());
+        unread.extend(unread_keys(&matches.unread_keys, Why::NamedByKeyword));
         let named = matches.named.into_iter().map(|issue| {
             let description = issue.description().to_owned();
             self.issue_row_with(issue, "description", description)
         });
         let by_words =
             matches.by_words.into_iter().map(|hit| self.issue_row_with(hit.found, "excerpt", hit.excerpt));
-        Reply::new(named.chain(by_words).collect::<Value>()).noting(matches.notes)
+        list_lacking(named.chain(by_words).collect(), unread).noting(matches.notes)
     }
 
     pub fn pull_request_matches(&self, matches: PullRequestMatches) -> Reply {
         let not_whole: Vec<_> =
             matches.issues.iter().filter_map(MatchedIssue::key_if_not_whole).cloned().collect();
-        let mut unread = unread_keys(&not_whole, Why::OnlyItsRow);
+        let mut unread = unread_shortfalls(matches.shortfalls());
+        unread.extend(unread_keys(&not_whole, Why::OnlyItsRow));
         unread.extend(unread_keys(&matches.unread_keys, Why::CitedByPullRequest));
         unread.extend(matches.unread_links.into_iter().flat_map(unread_for));
         let rows = matches.issues.into_iter().map(|issue| self.matched_issue(issue)).collect();
@@ -60,7 +63,8 @@ impl Presenter {
                 hit.excerpt,
             )
         };
-        Reply::new(ranked.hits.into_iter().map(row).collect::<Value>()).noting(ranked.notes)
+        let unread = unread_shortfalls(ranked.shortfalls());
+        list_lacking(ranked.hits.into_iter().map(row).collect(), unread).noting(ranked.notes)
     }
 }
 
@@ -75,4 +79,16 @@ fn unread_keys(keys: &[IssueKey], why: Why) -> Vec<Unread> {
         unread.push(Source { what, ..Source::issue(next) }.unread(why));
     }
     unread
+}
+
+fn unread_shortfalls(shortfalls: Vec<Shortfall>) -> Vec<Unread> {
+    shortfalls
+        .into_iter()
+        .map(|Shortfall { what, why }| Source::new(what, None).unread(Why::Shortfall(why)))
+        .collect()
+}
+
+/// Rows hold no requirement in full, so their being cut is no reason for `unread` by itself.
+fn list_lacking(rows: Value, unread: Vec<Unread>) -> Reply {
+    if unread.is_empty() { Reply::new(rows) } else { Reply::new(rows).with_unread(unread) }
 }

@@ -51,6 +51,11 @@ pub(super) enum Why {
     OnlyItsRow,
     #[error("The pull request cites it, but this call could not read it")]
     CitedByPullRequest,
+    #[error("The keyword names it, but it is not among the rows")]
+    NamedByKeyword,
+    /// What a search says of itself.
+    #[error("{0}")]
+    Shortfall(String),
 }
 
 fn explain(reason: &Reason) -> String {

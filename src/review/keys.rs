@@ -8,4 +8,4 @@ mod weigh;
 
 pub use mention::{Mention, mentions};
 pub use scan::Scanner;
-pub use weigh::{Claim, Described, FoundIn, Reference, references};
+pub use weigh::{Claim, Described, FoundIn, Reference, links_as_its_own, references};

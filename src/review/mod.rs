@@ -10,7 +10,7 @@ pub use context::{
     ContextFile, Edit, Focus, Gap, IssueContext, LinkedPage, MAX_CHILDREN, MentionedIssue, Part, Reason,
     Requirement, Surroundings, issue_in_context, links_in_comments,
 };
-pub use keys::{Mention, mentions};
+pub use keys::{Mention, links_as_its_own, mentions};
 pub use links::urls;
 pub use which::{
     KeywordMatches, MatchedIssue, PullRequestMatches, REQUESTS_FOR_A_PULL_REQUEST, Shown, issues_for_keyword,

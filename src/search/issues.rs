@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::plan::{Answer, Goal, PAGE, Plan, Step};
 use super::{Filter, Hit, SearchNote};
-use crate::backlog::{Class, Issue, IssueId, IssueSearch, Listing, Params, Result, Session};
+use crate::backlog::{Issue, IssueId, IssueSearch, Listing, Params, Result, Session};
 use crate::text::{Candidate, EXCERPT_CHARS, LanguageMix, Pool, Query, Verdict};
 
 const ROWS_FOR_ONE_ISSUE: usize = 5;
@@ -42,10 +42,6 @@ pub async fn ranked_issues(
 
     while let Some(step) = plan.next(&found.pool).filter(|_| search.requests_left() > 0 && !words.is_empty())
     {
-        if !is_first && session.is_scarce(Class::Search) {
-            cut_short = Some(SearchNote::FewSearchesLeft);
-            break;
-        }
         let scope = other_projects.as_ref().filter(|_| matches!(step, Step::Elsewhere(_))).unwrap_or(search);
         let page = match scope.page(&params_of(&step, filter)).await {
             Ok(page) => page,

@@ -14,4 +14,4 @@ pub use filter::Filter;
 pub use issues::{IssueQuery, RankedIssues, ranked_issues};
 pub use pages::ranked_pages;
 pub use plan::Goal;
-pub use results::{Hit, Ranked, SearchNote};
+pub use results::{Hit, Ranked, SearchNote, Shortfall};

@@ -2,7 +2,7 @@
 
 use super::found_pages::{Found, candidate};
 use super::{Hit, Ranked, SearchNote, wiki};
-use crate::backlog::{Class, Error, Page, PageId, Params, Project, Result, Session};
+use crate::backlog::{Error, Page, PageId, Params, Project, Result, Session};
 use crate::text::{Language, LanguageMix, Pool, Probe, Query};
 
 /// For the words as written, and again for their translations.
@@ -20,27 +20,16 @@ pub async fn ranked_pages(
     let query = Query::parse(words);
     let all = if projects.is_empty() { session.projects().await? } else { projects.to_vec() };
     let (mut documents, mut pages, mut notes) = (Found::default(), Found::default(), Vec::new());
-    let mut probes = words_as_written(&query);
-    if probes.len() > 1 && session.is_scarce(Class::Read) {
-        notes.push(SearchNote::FewReadsLeft);
-        probes.truncate(1);
-    }
+    let probes = words_as_written(&query);
     tokio::join!(
         search_documents(session, projects, &probes, &mut documents),
         wiki::search(&all, &probes, &mut pages, &mut notes)
     );
     let probes = translations(&query, [&documents, &pages], session.search(projects).await?.languages());
-    if session.is_scarce(Class::Read) || session.is_scarce(Class::Search) {
-        notes.extend(
-            (!probes.is_empty() && !notes.contains(&SearchNote::FewReadsLeft))
-                .then_some(SearchNote::FewReadsLeft),
-        );
-    } else {
-        tokio::join!(
-            search_documents(session, projects, &probes, &mut documents),
-            wiki::search(&all, &probes, &mut pages, &mut notes)
-        );
-    }
+    tokio::join!(
+        search_documents(session, projects, &probes, &mut documents),
+        wiki::search(&all, &probes, &mut pages, &mut notes)
+    );
     if pages.failure.is_none() {
         wiki::read_texts(session, &query, &mut pages, &mut notes).await;
     }

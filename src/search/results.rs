@@ -17,10 +17,6 @@ pub struct Ranked<T> {
 /// A `cause` is that of a Backlog error, which holds none of Backlog's text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SearchNote {
-    #[error("Few Backlog searches remain this minute, so the search was not widened.")]
-    FewSearchesLeft,
-    #[error("Few Backlog requests remain this minute, so the search was not widened.")]
-    FewReadsLeft,
     #[error("The search was cut short, so a better match may exist: {cause}.")]
     CutShort { cause: String },
     #[error(
@@ -51,4 +47,40 @@ pub enum SearchNote {
     MorePagesMatch,
     #[error("get_document reads a row with a title, get_wiki one with a name.")]
     HowToReadPages,
+}
+
+impl SearchNote {
+    /// What was left unsearched, where the note says that something was.
+    pub fn unsearched(&self) -> Option<&'static str> {
+        match self {
+            Self::CutShort { .. } => Some("The rest of the search"),
+            Self::DocumentsFailed { .. } => Some("Some documents"),
+            Self::WikiFailed { .. }
+            | Self::TooManyWikis(_)
+            | Self::WordsLeftOutOfWikis
+            | Self::WordTooCommon { .. }
+            | Self::RankedByNameAlone(_) => Some("Some wiki pages"),
+            Self::OnlyBacklogMatched
+            | Self::MatchedInComments(_)
+            | Self::MoreIssuesMatch
+            | Self::NoPageMatches
+            | Self::MorePagesMatch
+            | Self::HowToReadPages => None,
+        }
+    }
+}
+
+/// Something that a result lacks, and that changes how the rest should be read.
+pub struct Shortfall {
+    pub what: String,
+    /// A sentence that holds none of Backlog's text.
+    pub why: String,
+}
+
+impl<T> Ranked<T> {
+    pub fn shortfalls(&self) -> Vec<Shortfall> {
+        let shortfall =
+            |note: &SearchNote| Some(Shortfall { what: note.unsearched()?.into(), why: note.to_string() });
+        self.notes.iter().filter_map(shortfall).collect()
+    }
 }

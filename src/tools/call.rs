@@ -8,6 +8,7 @@ use crate::backlog::{self, Session, WritePermit};
 use crate::budget::{BadCursor, Cursor};
 use crate::logging::Outcome;
 use crate::present::{Presenter, Reply, Shape};
+use crate::search::Shortfall;
 
 pub struct Call {
     pub backlog: Session,
@@ -50,6 +51,8 @@ pub enum Failure {
     /// Backlog's error, with a cure that only this tool knows.
     #[error("{0} {1}")]
     Advised(backlog::Error, &'static str),
+    #[error("Nothing was found, but that is not the whole answer. {reasons}")]
+    Inconclusive { reasons: String, outcome: Outcome },
     #[error(transparent)]
     Cursor(#[from] BadCursor),
     #[error(
@@ -68,12 +71,25 @@ impl Failure {
             Self::Invalid(_) | Self::NothingToChange { .. } | Self::Cursor(_) => Outcome::InvalidArguments,
             Self::Withheld(_) | Self::NotInThisSpace(_) => Outcome::NotOffered,
             Self::Backlog(error) | Self::Advised(error, _) => error.outcome(),
+            Self::Inconclusive { outcome, .. } => *outcome,
             Self::Panicked => Outcome::Panic,
         }
     }
 }
 
 impl Call {
+    /// For a search that found nothing. An empty list has no row to carry `unread`, so a shortfall makes it an error.
+    pub fn expect_complete(&self, shortfalls: Vec<Shortfall>) -> Result<(), Failure> {
+        if shortfalls.is_empty() {
+            return Ok(());
+        }
+        let reasons = shortfalls.into_iter().map(|shortfall| shortfall.why).collect::<Vec<_>>().join(" ");
+        Err(Failure::Inconclusive {
+            reasons,
+            outcome: self.backlog.usage().fault.unwrap_or(Outcome::NotFound),
+        })
+    }
+
     /// Backlog's answer in the configured format, where it is no issue, project or user.
     pub fn reply(&self, answer: impl Into<Value>) -> ToolResult {
         self.reply_as(Shape::Plain, answer)

@@ -87,13 +87,13 @@ impl Server {
             .ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
     }
 
-    fn prepare<'a>(
+    async fn prepare<'a>(
         &self,
         tool: &Tool,
         mut arguments: Map<String, Value>,
         scope: &'a Scope,
     ) -> Result<Prepared<'a>, Failure> {
-        let space = scope.callers.choose(tool, &mut arguments)?;
+        let space = scope.callers.choose(tool, &mut arguments, scope.deadline - WRAP_UP).await?;
         self.catalogue.offers(tool, space.caller)?;
         let fields = Fields::take(tool, &mut arguments)?;
         let caller = space.caller.with_raw_fields(fields.as_ref().map_or(&[], |fields| &fields.0));
@@ -145,7 +145,7 @@ impl Server {
     ) -> (CallToolResult, Report) {
         let mut started = None;
         let work = async {
-            let prepared = self.prepare(tool, arguments, scope)?;
+            let prepared = self.prepare(tool, arguments, scope).await?;
             started = Some(prepared.session.clone());
             self.run(tool, prepared, &scope.callers).await
         };

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
+use tokio::time::Instant;
 
 use super::{Failure, Tool};
 use crate::backlog::{Caller, Link};
-use crate::review::urls;
+use crate::review::{links_as_its_own, mentions, urls};
 use crate::text::caseless;
 
 /// Nulab's word for a space, and the argument that names one.
@@ -15,6 +16,8 @@ pub(super) const ORGANIZATION: &str = "organization";
 const SUBJECTS: [&str; 6] = ["url", "issueKey", "issueId", "issueIdOrKey", "wikiId", "documentId"];
 /// The prose that a reading tool looks for issues or pages with, the most telling first.
 const SEARCH_TEXTS: [&str; 3] = ["title", "keyword", "body"];
+/// The arguments in which a key names the issue that is meant.
+const HEADLINES: [&str; 3] = ["title", "branch", "keyword"];
 
 /// One connection's caller in each space that it may reach.
 #[derive(Clone)]
@@ -65,10 +68,11 @@ impl Callers {
     }
 
     /// Takes `organization` out of the arguments. It decides, or else a pasted URL does, or else the default.
-    pub(super) fn choose(
+    pub(super) async fn choose(
         &self,
         tool: &Tool,
         arguments: &mut Map<String, Value>,
+        deadline: Instant,
     ) -> Result<Chosen<'_>, Failure> {
         if !self.are_named() {
             return Ok(Chosen { caller: self.default(), is_by_url: false });
@@ -83,10 +87,11 @@ impl Callers {
             }
             return Ok(Chosen { caller, is_by_url: false });
         }
-        let texts = SEARCH_TEXTS.iter().filter(|_| tool.only_reads());
-        let by_text = texts.map(|text| self.linked_from(&[text], arguments));
-        let linked = std::iter::once(by_subject).chain(by_text).find(|linked| !linked.is_empty());
-        match linked.as_deref().unwrap_or_default() {
+        let mut linked = by_subject;
+        if linked.is_empty() && tool.only_reads() {
+            linked = self.linked_from_prose(arguments, deadline).await?;
+        }
+        match &linked[..] {
             // Two names may stand for one space, each with its own key.
             linked if linked.iter().all(|caller| caller.is_in_space_of(self.default())) => {
                 Ok(Chosen { caller: self.default(), is_by_url: false })
@@ -97,6 +102,40 @@ impl Callers {
                 names(several.iter().copied())
             ))),
         }
+    }
+
+    /// The spaces that the URLs in a search's texts lead to.
+    ///
+    /// Spaces may share a project key. Where the title has a key of the default space, a link to a page or another
+    /// issue elsewhere must not turn it into that space's issue. Only a link to the same key can.
+    async fn linked_from_prose(
+        &self,
+        arguments: &Map<String, Value>,
+        deadline: Instant,
+    ) -> Result<Vec<&Caller>, Failure> {
+        let mut by_text = SEARCH_TEXTS.iter().map(|text| self.linked_from(&[text], arguments));
+        let linked = by_text.find(|linked| !linked.is_empty()).unwrap_or_default();
+        let joined = |names: &[&str]| {
+            names.iter().filter_map(|name| arguments.get(*name)?.as_str()).collect::<Vec<_>>().join("\n\n")
+        };
+        let headline = joined(&HEADLINES);
+        let may_hold_a_key = urls(&headline)
+            .fold(headline.clone(), |rest, (_, url)| rest.replace(url, ""))
+            .contains(char::is_numeric);
+        if !may_hold_a_key || linked.iter().all(|caller| caller.is_in_space_of(self.default())) {
+            return Ok(linked);
+        }
+        let session = self.default().session(deadline);
+        let mut keys = mentions(&headline, &session.project_keys().await?, session.space_url());
+        keys.retain(|mention| mention.certain);
+        if keys.is_empty() {
+            return Ok(linked);
+        }
+        let prose = joined(&SEARCH_TEXTS);
+        let has_the_key = |caller: &&Caller| {
+            keys.iter().any(|mention| links_as_its_own(&prose, &mention.key, caller.account().space_url()))
+        };
+        Ok(linked.into_iter().filter(has_the_key).collect())
     }
 
     fn asked_for(&self, organization: Option<Value>) -> Result<Option<&Caller>, Failure> {

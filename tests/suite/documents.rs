@@ -46,9 +46,7 @@ async fn a_missing_wiki_is_normal_and_a_failing_one_is_named() {
 #[tokio::test]
 async fn words_that_the_wikis_were_not_searched_for_are_admitted() {
     let words = json!({"keyword": "kubernetes operator naming"});
-    assert!(
-        App::start(&[]).await.ok("search_docs", words.clone()).await.note.contains("not searched for every")
-    );
+    App::start(&[]).await.refused("search_docs", words.clone(), "not searched for every").await;
     assert!(!App::start(&[FENCED]).await.ok("search_docs", words).await.note.contains("not searched"));
 }
 

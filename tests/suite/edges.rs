@@ -102,7 +102,7 @@ async fn retry_after_is_honoured() {
 
     for (status, header, words) in [
         (503, "600", "wait 600 seconds"),
-        (429, "7", "Wait 7 seconds"),
+        (429, "20", "Wait 20 seconds"),
         (429, "Fri, 01 Jan 2100 00:00:00 GMT", "Wait 3600 seconds"),
     ] {
         let app = App::start(&[]).await;

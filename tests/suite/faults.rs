@@ -139,17 +139,6 @@ async fn a_free_plan_serves_whole_reviews_and_then_the_issue_without_its_context
 }
 
 #[tokio::test]
-async fn with_few_searches_left_a_search_is_not_widened() {
-    let app = App::start(&[]).await;
-    app.sample.space().limits = Some([600, 3, 150]);
-    let rows = app.search("exponential webhook signatures").await;
-    assert!(
-        rows.searches() == 1 && rows.keys() == ["MOONGIFT-6"] && rows.note.contains("not widened"),
-        "{rows:?}"
-    );
-}
-
-#[tokio::test]
 async fn what_is_not_backlogs_json_gets_a_short_message_with_the_likely_cause() {
     let (app, elsewhere) = (App::start(&[]).await, Sample::start().await.unwrap());
     let page = format!("<!DOCTYPE html>{}", "<p>maintenance</p>".repeat(5000));

@@ -32,6 +32,7 @@ mod review_command;
 mod search;
 mod secrets;
 mod settings;
+mod shortfalls;
 mod sizes;
 mod spaces;
 mod stdio;

@@ -155,6 +155,36 @@ async fn a_pasted_url_picks_its_space() {
 }
 
 #[tokio::test]
+async fn a_passing_link_does_not_move_the_titles_key() {
+    let Spaces { app, globex } = Spaces::start(&[]).await;
+    let (ours, theirs) = (&app.sample.url, &globex.url);
+    for (place, headline, body, moves) in [
+        ("title", "MOONGIFT-9 配色", format!("前に {theirs}/view/MOONGIFT-4 でも直した"), false),
+        ("title", "moongift-9 配色", format!("手順: {theirs}/alias/wiki/52"), false),
+        ("title", "MOONGIFT-9", format!("{ours}/view/MOONGIFT-9\n\n{theirs}/view/MOONGIFT-4"), false),
+        (
+            "title",
+            "MOONGIFT-9",
+            format!("MOONGIFT-9 の対応です。\n\n## 参考\n{theirs}/view/MOONGIFT-9"),
+            false,
+        ),
+        ("branch", "feature/MOONGIFT-9", format!("{theirs}/view/MOONGIFT-4"), false),
+        ("title", "MOONGIFT-9 配色", format!("課題: {theirs}/view/MOONGIFT-9"), true),
+        ("title", "UTF-8 で保存する", format!("{theirs}/view/MOONGIFT-9"), true),
+    ] {
+        let answer = app.ok("get_review_context", json!({place: headline, "body": body})).await;
+        let space = if moves { theirs } else { ours };
+        let first = &answer.json[0];
+        assert!(
+            first["url"] == format!("{space}/view/MOONGIFT-9") && first["match"] == "named",
+            "{body}: {first}"
+        );
+    }
+    let rows = app.search(&format!("MOONGIFT-9 {theirs}/alias/wiki/52")).await;
+    assert!(rows.keys() == ["MOONGIFT-9"] && !rows.text.contains(MARK), "{rows:?}");
+}
+
+#[tokio::test]
 async fn each_space_has_its_own_fence() {
     for acme in ["BACKLOG_PROJECTS", "BACKLOG_ORG_ACME_PROJECTS"] {
         for (fence, keys) in [("payroll", &["PAYROLL"][..]), ("*", &["MOONGIFT", "PAYROLL"])] {

@@ -15,8 +15,10 @@ use serde::Serialize;
 use super::cues::{self, Cue};
 use super::scan::{Found, Scanned, Scanner, Spelling};
 use super::{Mention, numbers};
-use crate::backlog::{IssueKey, ProjectKey};
-use crate::text::markdown::{Kind, Line};
+use crate::backlog::{IssueKey, Link, ProjectKey};
+use crate::config::SpaceUrl;
+use crate::review::links::urls;
+use crate::text::markdown::{self, Kind, Line};
 
 /// A longer bare list is a release's, and none of its issues is the pull request's own.
 const MAX_LISTED_AS_OWN: usize = 4;
@@ -113,6 +115,24 @@ pub fn references(pull: &Described<'_>, scanner: &Scanner<'_>) -> Vec<Reference>
     }
     references.sort_by_key(|reference| reference.claim);
     references
+}
+
+/// Whether Markdown links to this issue of `space`, other than as background or as other work.
+pub fn links_as_its_own(text: &str, key: &IssueKey, space: &SpaceUrl) -> bool {
+    let links_to_it = |line: &Line| {
+        urls(&line.text).any(
+            |(_, url)| matches!(Link::parse(url, space), Some(Link::Issue { key: to, .. }) if to == *key),
+        )
+    };
+    // The other lines may head it, but a bare key in one of them may be another space's.
+    let projects = [key.project.clone()];
+    let scanner = Scanner::new(&projects, space);
+    let mut lines = markdown::lines(text);
+    for line in lines.iter_mut().filter(|line| !links_to_it(line)) {
+        line.text = scanner.without_keys(&line.text);
+    }
+    let is_aside = |cue| matches!(cue, Cue::Background | Cue::OtherWork);
+    in_body(&lines, &scanner).iter().any(|sighting| sighting.found.key == *key && !is_aside(sighting.cue))
 }
 
 fn strongest_of_each_key(sightings: Vec<Sighting>) -> Vec<Sighting> {

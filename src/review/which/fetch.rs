@@ -9,7 +9,7 @@ use crate::review::Mention;
 /// Issues, each with the `T` that asked for it, and what could not be read.
 pub(super) struct Fetched<T> {
     issues: Vec<(T, AllowedIssue)>,
-    missing: Vec<IssueKey>,
+    missing: Vec<T>,
     /// Those whose request failed, with the cause.
     failed: Vec<(IssueKey, String)>,
     failure: Option<Error>,
@@ -31,7 +31,7 @@ impl<T: AsRef<Mention> + Clone> Fetched<T> {
                 // A moved issue answers to its old key as well.
                 Ok(issue) if self.issues.iter().any(|(_, known)| known.id() == issue.id()) => {}
                 Ok(issue) => self.issues.push((one.clone(), issue)),
-                Err(error) if error.is_absence() => self.missing.extend(certain.then(|| key.clone())),
+                Err(error) if error.is_absence() => self.missing.extend(certain.then(|| one.clone())),
                 Err(error) => {
                     self.failed.push((key.clone(), session.record_partial_failure(&error)));
                     self.failure = Some(error);
@@ -44,6 +44,11 @@ impl<T: AsRef<Mention> + Clone> Fetched<T> {
         &self.failed
     }
 
+    /// Keeps only the missing issues that are worth reporting.
+    pub fn retain_missing(&mut self, matters: impl FnMut(&T) -> bool) {
+        self.missing.retain(matters);
+    }
+
     /// A failure is an error only where no issue was read.
     pub fn finish(self, notes: &mut Vec<MatchNote>) -> Result<Vec<(T, AllowedIssue)>> {
         if let Some(error) = self.failure.filter(|_| self.issues.is_empty()) {
@@ -51,7 +56,9 @@ impl<T: AsRef<Mention> + Clone> Fetched<T> {
         }
         notes.extend(self.failed.into_iter().map(|(key, cause)| MatchNote::NotRead { key, cause }));
         if !self.missing.is_empty() {
-            notes.push(MatchNote::Unavailable(self.missing));
+            notes.push(MatchNote::Unavailable(
+                self.missing.iter().map(|one| one.as_ref().key.clone()).collect(),
+            ));
         }
         Ok(self.issues)
     }

@@ -4,7 +4,7 @@ use super::MatchNote;
 use super::fetch::Fetched;
 use crate::backlog::{Issue, IssueKey, IssueSearch, Result, Session};
 use crate::review::mentions;
-use crate::search::{Filter, Goal, Hit, IssueQuery, ranked_issues};
+use crate::search::{Filter, Goal, Hit, IssueQuery, Shortfall, ranked_issues};
 use crate::text::Query;
 
 const MAX_KEYS: usize = 3;
@@ -14,7 +14,21 @@ pub struct KeywordMatches {
     /// The issues whose keys the keyword holds.
     pub named: Vec<Issue>,
     pub by_words: Vec<Hit<Issue>>,
+    /// Keys that it holds too, and that were not read.
+    pub unread_keys: Vec<IssueKey>,
     pub notes: Vec<MatchNote>,
+}
+
+impl KeywordMatches {
+    pub fn is_empty(&self) -> bool {
+        self.named.is_empty() && self.by_words.is_empty()
+    }
+
+    /// With no rows, a key that does not exist is no shortfall but the answer.
+    pub fn shortfalls(&self) -> Vec<Shortfall> {
+        let is_the_answer = |note: &&MatchNote| self.is_empty() && matches!(note, MatchNote::Unavailable(_));
+        self.notes.iter().filter(|note| !is_the_answer(note)).filter_map(MatchNote::shortfall).collect()
+    }
 }
 
 struct Named {
@@ -57,7 +71,13 @@ pub async fn issues_for_keyword(
             notes.push(MatchNote::NothingMatches);
         }
     }
-    Ok(KeywordMatches { named: named.into_iter().map(|named| named.issue).collect(), by_words, notes })
+    let unread_keys = notes.iter().flat_map(|note| match note {
+        MatchNote::AlsoNamed(keys) => keys.clone(),
+        MatchNote::NotRead { key, .. } => vec![key.clone()],
+        _ => Vec::new(),
+    });
+    let (named, unread_keys) = (named.into_iter().map(|named| named.issue).collect(), unread_keys.collect());
+    Ok(KeywordMatches { named, by_words, unread_keys, notes })
 }
 
 /// The first issues that `keyword` names by key.

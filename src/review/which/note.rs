@@ -1,7 +1,7 @@
 //! What the reader should know about how issues were matched.
 
 use crate::backlog::IssueKey;
-use crate::search::SearchNote;
+use crate::search::{SearchNote, Shortfall};
 
 #[derive(Debug, thiserror::Error)]
 pub enum MatchNote {
@@ -19,7 +19,7 @@ pub enum MatchNote {
     RowsAreGuesses,
     #[error("{key} could not be read: {cause}.")]
     NotRead { key: IssueKey, cause: String },
-    #[error("No such issue is available: {}.", listed(.0))]
+    #[error("No such issue is available: {}. It does not exist, or the API key's user cannot see it.", listed(.0))]
     Unavailable(Vec<IssueKey>),
     #[error("Also named, for get_issue: {}.", listed(.0))]
     AlsoNamed(Vec<IssueKey>),
@@ -33,6 +33,19 @@ pub enum MatchNote {
     LinksNotRead(usize),
     #[error(transparent)]
     Search(SearchNote),
+}
+
+impl MatchNote {
+    /// What the result lacks, where this note says that it lacks something.
+    pub(super) fn shortfall(&self) -> Option<Shortfall> {
+        let what = match self {
+            Self::Unavailable(keys) => listed(keys),
+            Self::SearchFailed { .. } => "The search by words".into(),
+            Self::Search(note) => note.unsearched()?.into(),
+            _ => return None,
+        };
+        Some(Shortfall { what, why: self.to_string() })
+    }
 }
 
 fn listed(keys: &[IssueKey]) -> String {

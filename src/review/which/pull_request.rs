@@ -9,10 +9,11 @@ use super::MatchNote;
 use super::fetch::Fetched;
 use super::order::{self, Match, Row};
 use crate::backlog::{AllowedIssue, Class, IdOrKey, Issue, IssueKey, Project, Result, Session};
+use crate::logging::Outcome;
 use crate::review::context::{MAX_REQUESTS as REQUESTS_FOR_CONTEXT, links_in_body};
 use crate::review::keys::{Claim, Described, FoundIn, Reference, Scanner, references};
 use crate::review::{Focus, Gap, IssueContext, issue_in_context};
-use crate::search::{Filter, Goal, IssueQuery, RankedIssues, ranked_issues};
+use crate::search::{Filter, Goal, IssueQuery, RankedIssues, Shortfall, ranked_issues};
 use crate::text::{EXCERPT_CHARS, PullRequest, Query, Verdict, markdown, passage};
 
 /// For the whole call, the look-up of its projects included.
@@ -34,6 +35,12 @@ pub struct PullRequestMatches {
     /// What its body links to, where no issue came whole to carry that.
     pub unread_links: Vec<Gap>,
     pub notes: Vec<MatchNote>,
+}
+
+impl PullRequestMatches {
+    pub fn shortfalls(&self) -> Vec<Shortfall> {
+        self.notes.iter().filter_map(MatchNote::shortfall).collect()
+    }
 }
 
 pub struct MatchedIssue {
@@ -125,11 +132,17 @@ async fn read_cited(
         let (next, later) = rest.split_at(rest.len().min(KEYS_AT_ONCE).min(reader.requests_left()));
         fetched.read(&reader, next).await;
         rest = later;
-        if session.is_scarce(Class::Read) || fetched.failed().len() >= KEYS_AT_ONCE / 2 {
+        if session.is_scarce(Class::Read) && !rest.is_empty() {
+            session.record_shortfall(Outcome::RateLimited);
+            break;
+        }
+        if fetched.failed().len() >= KEYS_AT_ONCE / 2 {
             break;
         }
     }
     unread_keys.extend(fetched.failed().iter().map(|(key, _)| key.clone()));
+    // A template's example key need not exist.
+    fetched.retain_missing(|reference| reference.claim <= Claim::Possible);
     let cited = fetched.finish(notes)?;
     if !rest.is_empty() {
         let keys: Vec<_> = rest.iter().map(|reference| reference.mention.key.clone()).collect();

@@ -54,6 +54,9 @@ pub fn tools() -> Vec<Tool> {
                 let (projects, count) =
                     (which.find(&call, None).await?, args.count.map_or(DEFAULT_MATCHES, |count| count.0));
                 let ranked = ranked_pages(&call.backlog, &projects, &args.keyword.0, count).await?;
+                if ranked.hits.is_empty() {
+                    call.expect_complete(ranked.shortfalls())?;
+                }
                 let searched = if projects.is_empty() { call.backlog.projects().await? } else { projects };
                 Ok(call.present.page_hits(ranked, &searched))
             },

@@ -171,6 +171,9 @@ async fn get_issues(mut call: Call, In { which: filters, args }: In<Filters, Lis
     if let Some(Words(words)) = filters.keyword.as_ref().filter(|_| is_ranked) {
         let count = args.paging.count.map_or(RANKED_ROWS, |count| count.0);
         let matches = issues_for_keyword(&call.backlog, &search, &filter, words, count).await?;
+        if matches.is_empty() {
+            call.expect_complete(matches.shortfalls())?;
+        }
         return Ok(call.present.keyword_matches(matches).noting(notes));
     }
     let mut page = search.page(&filters.with_keyword(filter.params.clone().and(&args))).await?;

@@ -44,5 +44,8 @@ async fn get_review_context(call: Call, In { which, args }: In<InProjects, Descr
     let call = Call { backlog: call.backlog.limited_to(REQUESTS_FOR_A_PULL_REQUEST), ..call };
     let projects = which.find(&call, None).await?;
     let matches = issues_for_pull_request(&call.backlog, &projects, &pull, call.max_tokens).await?;
+    if matches.issues.is_empty() {
+        call.expect_complete(matches.shortfalls())?;
+    }
     Ok(call.present.pull_request_matches(matches))
 }
