@@ -1,6 +1,7 @@
 //! From a keyword or a pull request to issues: by the keys in it, or else by rank.
 
 mod fetch;
+mod git_links;
 mod keyword;
 mod note;
 mod order;

@@ -7,7 +7,7 @@ use super::{Filter, Hit, SearchNote};
 use crate::backlog::{Issue, IssueId, IssueSearch, Listing, Params, Result, Session};
 use crate::text::{Candidate, EXCERPT_CHARS, LanguageMix, Pool, Query, Verdict};
 
-const ROWS_FOR_ONE_ISSUE: usize = 5;
+const ROWS_FOR_ONE_ISSUE: usize = 10;
 
 pub struct IssueQuery<'a> {
     pub words: &'a Query,

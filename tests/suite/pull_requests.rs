@@ -1,5 +1,7 @@
 //! From a pull request's title, branch and body to its issues.
 
+mod which_issue;
+
 use backlog_mcp::internal::shapes;
 use serde_json::{Value, json};
 

@@ -59,6 +59,7 @@ fn why(row: &Value) -> Option<String> {
     let kind = row["match"].as_str()?;
     let reason = match kind {
         "named" => format!("its key is in {place}, as this pull request's issue"),
+        "reverted" => "the pull request undoes its work, so its requirements are not to be met".into(),
         "likely" => "no key says so, but it stands clearly above the rest".into(),
         "mentioned" => format!("its key is in {place}, but as background or other work"),
         "guess" => "it shares words, and may be wrong".into(),

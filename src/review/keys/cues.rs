@@ -1,10 +1,13 @@
 //! The words around a key that say what it is to the pull request. Every text here is folded and in lower case.
 
+use super::reverts;
 use crate::text::{Script, script};
 
 /// What the words around a key say. Where a key stands in several places, the earliest variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cue {
+    /// `Revert "WEB-1 …"`, `WEB-1 を切り戻す`
+    Reverted,
     /// `closes WEB-1`, `課題: WEB-1`
     Own,
     /// No nearby word says what the key is for, and it starts its line.
@@ -30,7 +33,8 @@ const LABELS: [(Cue, &str); 5] = [
         Cue::Background,
         "背景|経緯|参考|参考資料|参考情報|参考課題|前提|前提条件|前提課題|依存|依存関係|親課題|親チケット|前回|例|例えば|\
          background|context|references|parent|parent issue|epic|dependencies|depends on|blocked by|based on|builds on|\
-         follow-up to|follow-up of|follow up to|introduced in|introduced by|added in|caused by|similar to|same as|unlike|\
+         follow-up to|follow-up of|follow up to|introduced in|introduced by|added in|caused by|broken by|\
+         regression from|regression in|regression of|similar to|same as|unlike|\
          after|since|example|e.g|eg|ex",
     ),
     // Many templates ask for the pull request's own issue in these words.
@@ -108,6 +112,9 @@ pub fn around(before: &str, after: &str) -> Option<Cue> {
     let before = before.rsplit('。').next().unwrap_or_default();
     let after = after.split('。').next().and_then(|rest| rest.split(". ").next()).unwrap_or_default();
     let after = after.trim_start_matches([' ', '>', ']', ')', '」', '】']);
+    if reverts::is_said_of_key(before, after) {
+        return Some(Cue::Reverted);
+    }
     let label = of_label(before);
     let ending = of_ending(after);
 

@@ -14,14 +14,13 @@ use serde::Serialize;
 
 use super::cues::{self, Cue};
 use super::scan::{Found, Scanned, Scanner, Spelling};
-use super::{Mention, numbers};
+use super::{Mention, numbers, reverts};
 use crate::backlog::{IssueKey, Link, ProjectKey};
 use crate::config::SpaceUrl;
 use crate::review::links::urls;
+use crate::text::fold;
 use crate::text::markdown::{self, Kind, Line};
 
-/// A longer bare list is a release's, and none of its issues is the pull request's own.
-const MAX_LISTED_AS_OWN: usize = 4;
 /// A line this short may be a heading without Markdown's mark, such as `【背景】`.
 const MAX_LABEL_CHARS: usize = 24;
 /// No more of a body is read once it has given this many keys.
@@ -39,6 +38,8 @@ pub enum FoundIn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
     Own,
+    /// The pull request undoes its work.
+    Reverted,
     /// It may be, and the pull request's words can settle it.
     Possible,
     /// A number without a project, which may be GitHub's.
@@ -68,6 +69,8 @@ struct Sighting {
     found: Found,
     found_in: FoundIn,
     cue: Cue,
+    /// Whether it starts its line, as in a list of keys, and no sentence goes on from it.
+    is_listed: bool,
 }
 
 impl AsRef<Mention> for Reference {
@@ -93,18 +96,24 @@ pub fn references(pull: &Described<'_>, scanner: &Scanner<'_>) -> Vec<Reference>
 
     // A key that nothing marks is the pull request's own only where no other competes with it.
     let count = |cue| sightings.iter().filter(|sighting| sighting.cue == cue).count();
-    let (own, listed, unmarked) = (count(Cue::Own), count(Cue::Listed), count(Cue::Unmarked));
+    let (claimed, listed) = (count(Cue::Own) + count(Cue::Reverted), count(Cue::Listed));
+    let is_only_key = claimed + listed == 0 && count(Cue::Unmarked) == 1;
+    // One summary in a list may start like a claim: `WEB-2 対応ブラウザを増やす`.
+    let has_claim_outside_list =
+        sightings.iter().any(|sighting| sighting.cue <= Cue::Own && !sighting.is_listed);
+    let by_default = if is_a_revert(pull.title) { Claim::Reverted } else { Claim::Own };
     let claim = |cue| match cue {
+        Cue::Reverted => Claim::Reverted,
         Cue::Own => Claim::Own,
-        Cue::Listed if own == 0 && listed <= MAX_LISTED_AS_OWN => Claim::Own,
-        Cue::Unmarked if own + listed == 0 && unmarked == 1 => Claim::Own,
+        Cue::Listed if !has_claim_outside_list => by_default,
+        Cue::Unmarked if is_only_key => by_default,
         Cue::Listed | Cue::Unmarked | Cue::Related => Claim::Possible,
         Cue::Background => Claim::Background,
         Cue::OtherWork => Claim::OtherWork,
     };
     let mut references: Vec<_> = sightings
         .into_iter()
-        .map(|Sighting { found, found_in, cue }| Reference {
+        .map(|Sighting { found, found_in, cue, .. }| Reference {
             mention: Mention { key: found.key, certain: found.spelling != Spelling::Loose },
             claim: claim(cue),
             found_in,
@@ -115,6 +124,11 @@ pub fn references(pull: &Described<'_>, scanner: &Scanner<'_>) -> Vec<Reference>
     }
     references.sort_by_key(|reference| reference.claim);
     references
+}
+
+/// Whether a title is that of a revert, be there a key in it or not.
+pub fn is_a_revert(title: &str) -> bool {
+    reverts::quoted_title(&fold(title).to_ascii_lowercase()).is_some_and(|quoted| quoted.is_undone)
 }
 
 /// Whether Markdown links to this issue of `space`, other than as background or as other work.
@@ -143,7 +157,11 @@ fn strongest_of_each_key(sightings: Vec<Sighting>) -> Vec<Sighting> {
             distinct.push(sighting);
             continue;
         };
-        if sighting.cue < known.cue {
+        // The title's word stands: a second attempt at an issue may tell how the first was reverted.
+        let is_settled = known.found_in == FoundIn::Title
+            && known.cue == Cue::Own
+            && known.found.spelling != Spelling::Loose;
+        if sighting.cue < known.cue && !is_settled {
             *known = sighting;
         }
     }
@@ -151,7 +169,7 @@ fn strongest_of_each_key(sightings: Vec<Sighting>) -> Vec<Sighting> {
 }
 
 fn add_bare_numbers(references: &mut Vec<Reference>, pull: &Described<'_>, project: &ProjectKey) {
-    if references.iter().any(|reference| reference.claim == Claim::Own) {
+    if references.iter().any(|reference| reference.claim <= Claim::Reverted) {
         return;
     }
     let in_title = numbers::in_title(pull.title).into_iter().map(|number| (number, FoundIn::Title));
@@ -172,16 +190,25 @@ fn add_bare_numbers(references: &mut Vec<Reference>, pull: &Described<'_>, proje
 /// A title's key is the pull request's own, unless it is set aside for another: `WEB-12 (WEB-10 の続き)`.
 fn in_title(title: &Scanned) -> Vec<Sighting> {
     let mut sightings = on_line(title, FoundIn::Title, Cue::Own);
-    let has_own = sightings.iter().any(|sighting| sighting.cue == Cue::Own);
+    let quoted = reverts::quoted_title(&title.text.to_ascii_lowercase());
+    let has_own = sightings.iter().any(|sighting| sighting.cue <= Cue::Own);
     for sighting in &mut sightings {
         if sighting.cue == Cue::Unmarked || (!has_own && sighting.cue != Cue::OtherWork) {
             sighting.cue = Cue::Own;
+        }
+        if let Some(quoted) = &quoted
+            && quoted.place.contains(&sighting.found.place.start)
+            && sighting.cue <= Cue::Own
+        {
+            sighting.cue = if quoted.is_undone { Cue::Reverted } else { Cue::Own };
         }
     }
     sightings
 }
 
 fn in_branch(branch: &Scanned) -> Vec<Sighting> {
+    let cue =
+        if reverts::is_undoing_branch(&branch.text.to_ascii_lowercase()) { Cue::Reverted } else { Cue::Own };
     let sighting = |found: &Found| {
         // Some teams write a branch's name with no hyphen at all: `web_12_paging`, `WEB12`. `web3` is a word.
         let written = &branch.text[found.place.clone()];
@@ -190,18 +217,27 @@ fn in_branch(branch: &Scanned) -> Vec<Sighting> {
             Spelling::Loose if is_deliberate && !written.contains(' ') => Spelling::LowerCase,
             spelling => spelling,
         };
-        Sighting { found: Found { spelling, ..found.clone() }, found_in: FoundIn::Branch, cue: Cue::Own }
+        Sighting {
+            found: Found { spelling, ..found.clone() },
+            found_in: FoundIn::Branch,
+            cue,
+            is_listed: false,
+        }
     };
     branch.keys.iter().map(sighting).collect()
 }
 
 fn in_body(lines: &[Line], scanner: &Scanner<'_>) -> Vec<Sighting> {
     let mut sightings = Vec::new();
+    // Whether the body is, but for its headings, a list with a key in every item.
+    let mut only_lists_keys = true;
     // A heading holds until the next. A label holds until the paragraph after the one that it introduces.
     let (mut heading, mut label, mut follows_label) = (None, None, false);
     for line in lines {
         let scanned = scanner.scan(&line.text);
         let text = scanned.text.trim().to_ascii_lowercase();
+        only_lists_keys &=
+            line.kind == Kind::Heading || (!line.starts_paragraph && is_tagged_with_keys(&scanned));
         if line.starts_paragraph && !follows_label {
             label = None;
         }
@@ -226,7 +262,19 @@ fn in_body(lines: &[Line], scanner: &Scanner<'_>) -> Vec<Sighting> {
             break;
         }
     }
+    for sighting in sightings.iter_mut().filter(|sighting| only_lists_keys && sighting.cue == Cue::Unmarked) {
+        sighting.cue = Cue::Listed;
+    }
     sightings
+}
+
+/// Whether a line has keys, and they stand apart from its words: `Add paging (WEB-1)`, but not `Align with WEB-1`.
+fn is_tagged_with_keys(line: &Scanned) -> bool {
+    let stands_apart = |found: &Found| {
+        !line.text[..found.place.start].trim_end().ends_with(char::is_alphabetic)
+            && !cues::goes_on_as_a_sentence(&line.text[found.place.end..])
+    };
+    !line.keys.is_empty() && line.keys.iter().all(stands_apart)
 }
 
 /// The keys of one line. Those of a list, such as `WEB-1, WEB-2 and WEB-3`, share the words around it.
@@ -239,20 +287,43 @@ fn on_line(line: &Scanned, found_in: FoundIn, fallback: Cue) -> Vec<Sighting> {
         let words = gap.trim_matches(|c: char| !c.is_alphanumeric() && !"。(".contains(c));
         is_address_of_link || ["", "and", "と", "および", "及び", "や"].contains(&words)
     };
-    let lists: Vec<_> = line.keys.chunk_by(is_one_list).collect();
-    let mut sightings = Vec::new();
+    let mut lists: Vec<_> = line.keys.chunk_by(is_one_list).collect();
+    // A title starts with its own key, and its summary may start with another: `WEB-33 WEB-32 で入った不具合`.
+    if let Some(first) = lists.first().copied().filter(|_| found_in == FoundIn::Title)
+        && cues::around(between(0, first[0].place.start), "").is_none_or(|cue| cue == Cue::Own)
+        && let Some(at) =
+            first.windows(2).rposition(|pair| is_blank(between(pair[0].place.end, pair[1].place.start)))
+    {
+        lists.splice(..1, [&first[..=at], &first[at + 1..]]);
+    }
+    let (mut sightings, mut is_listed) = (Vec::new(), false);
     let mut start = 0;
     for (at, list) in lists.iter().enumerate() {
         let end = list[list.len() - 1].place.end;
         let before = between(start, list[0].place.start);
         let after = between(end, lists.get(at + 1).map_or(text.len(), |next| next[0].place.start));
-        let starts_line = at == 0 && !before.contains(char::is_alphanumeric);
+        // `WEB-1 一覧, WEB-2 検索` is a list too.
+        let starts_item = match at {
+            0 => !before.contains(char::is_alphabetic),
+            _ => is_listed && before.trim_end().ends_with([',', '、', '/', '・']),
+        };
+        is_listed = found_in == FoundIn::Body && starts_item && !cues::goes_on_as_a_sentence(after);
         let cue = match cues::around(before, after).unwrap_or(fallback) {
-            Cue::Unmarked if starts_line && !cues::goes_on_as_a_sentence(after) => Cue::Listed,
+            Cue::Unmarked if is_listed => Cue::Listed,
             cue => cue,
         };
-        sightings.extend(list.iter().map(|found| Sighting { found: found.clone(), found_in, cue }));
+        sightings.extend(list.iter().map(|found| Sighting {
+            found: found.clone(),
+            found_in,
+            cue,
+            is_listed: is_listed && fallback == Cue::Unmarked,
+        }));
         start = end;
     }
     sightings
+}
+
+/// Whether two keys stand side by side with nothing that joins them, as a comma or `と` would.
+fn is_blank(gap: &str) -> bool {
+    !gap.is_empty() && gap.chars().all(|c| " :[]【】".contains(c))
 }

@@ -1,6 +1,6 @@
 //! What the reader should know about how issues were matched.
 
-use crate::backlog::IssueKey;
+use crate::backlog::{Id, IssueKey};
 use crate::search::{SearchNote, Shortfall};
 
 #[derive(Debug, thiserror::Error)]
@@ -9,6 +9,10 @@ pub enum MatchNote {
     NamesNoIssue,
     #[error("{0} is likely its issue: its words stand clearly above the rest.")]
     Likely(IssueKey),
+    #[error("The pull request undoes the work of {}, whose requirements are therefore not to be met.", listed(.0))]
+    Reverted(Vec<IssueKey>),
+    #[error("A Backlog pull request that the body links to may name its issue, and was not read: {cause}.")]
+    PullRequestNotRead { number: Id, cause: String },
     #[error("Only mentioned, and so not known to be its issue: {}.", listed(.0))]
     OnlyMentioned(Vec<IssueKey>),
     #[error("Also cited, but not read, for get_issue: {}.", listed(.0))]
@@ -40,6 +44,7 @@ impl MatchNote {
     pub(super) fn shortfall(&self) -> Option<Shortfall> {
         let what = match self {
             Self::Unavailable(keys) => listed(keys),
+            Self::PullRequestNotRead { number, .. } => format!("The issue of pull request #{number}"),
             Self::SearchFailed { .. } => "The search by words".into(),
             Self::Search(note) => note.unsearched()?.into(),
             _ => return None,

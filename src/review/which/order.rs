@@ -9,6 +9,8 @@ use crate::text::Verdict;
 
 /// More possible keys than this are a list of other work, and no hint.
 const MAX_HINTS: usize = 3;
+/// Where one issue stands out, fewer of the other hits are worth their tokens.
+const ROWS_WITH_A_LIKELY: usize = 5;
 
 /// How sure it is that an issue is the pull request's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -16,6 +18,8 @@ const MAX_HINTS: usize = 3;
 pub enum Match {
     /// The author says so.
     Named,
+    /// The pull request undoes its work, so its requirements are not to be met.
+    Reverted,
     /// No key says so, but it stands clearly above the rest.
     Likely,
     /// Its key appears, but as background, an example or other work.
@@ -45,6 +49,7 @@ pub(super) struct Row {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
     Named,
+    Reverted,
     StandsOut,
     Hinted,
     SharesWords,
@@ -58,13 +63,19 @@ impl Row {
 }
 
 /// The rows, the likeliest first. `verdict` is that on the first hit.
+/// The words of a revert are those of the work that it undoes, so there the issue that stands out is reverted.
 pub(super) fn rows(
     cited: Vec<(Reference, AllowedIssue)>,
     hits: Vec<Hit<Issue>>,
     verdict: Verdict,
+    is_a_revert: bool,
 ) -> Vec<Row> {
     let row = |(reference, issue): (Reference, AllowedIssue)| {
-        let how = if reference.claim == Claim::Own { Match::Named } else { Match::Mentioned };
+        let how = match reference.claim {
+            Claim::Own => Match::Named,
+            Claim::Reverted => Match::Reverted,
+            _ => Match::Mentioned,
+        };
         Row { issue: issue.into_issue(), reference: Some(reference), how, excerpt: None, rank: None }
     };
     let mut rows: Vec<_> = cited.into_iter().map(row).collect();
@@ -89,12 +100,16 @@ pub(super) fn rows(
                 .is_some_and(|cited| cited.claim == Claim::Possible && cited.found_in != FoundIn::Body),
         };
         if is_likely {
-            best.how = Match::Likely;
+            best.how = if is_a_revert { Match::Reverted } else { Match::Likely };
         }
+    }
+    if rows.iter().any(|row| matches!(row.how, Match::Likely | Match::Reverted)) {
+        rows.retain(|row| row.how != Match::Guess || row.rank < Some(ROWS_WITH_A_LIKELY));
     }
     rows.sort_by_key(|row| {
         let tier = match row.rank {
             _ if row.how == Match::Named => Tier::Named,
+            _ if row.how == Match::Reverted => Tier::Reverted,
             _ if row.claim() == Some(Claim::OtherWork) => Tier::Rest,
             _ if row.how == Match::Likely => Tier::StandsOut,
             _ if has_hints && is_possible(row) => Tier::Hinted,

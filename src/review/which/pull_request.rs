@@ -7,13 +7,14 @@ use futures_util::future::join_all;
 
 use super::MatchNote;
 use super::fetch::Fetched;
+use super::git_links::with_linked_issues;
 use super::order::{self, Match, Row};
 use crate::backlog::{AllowedIssue, Class, IdOrKey, Issue, IssueKey, Project, Result, Session};
 use crate::logging::Outcome;
 use crate::review::context::{MAX_REQUESTS as REQUESTS_FOR_CONTEXT, links_in_body};
-use crate::review::keys::{Claim, Described, FoundIn, Reference, Scanner, references};
+use crate::review::keys::{Claim, Described, FoundIn, Reference, Scanner, is_a_revert, references};
 use crate::review::{Focus, Gap, IssueContext, issue_in_context};
-use crate::search::{Filter, Goal, IssueQuery, RankedIssues, Shortfall, ranked_issues};
+use crate::search::{Filter, Goal, IssueQuery, RankedIssues, SearchNote, Shortfall, ranked_issues};
 use crate::text::{EXCERPT_CHARS, PullRequest, Query, Verdict, markdown, passage};
 
 /// For the whole call, the look-up of its projects included.
@@ -81,13 +82,14 @@ pub async fn issues_for_pull_request(
     let chosen = if chosen.is_empty() { &allowed } else { &chosen };
     let scanner = Scanner::new(&allowed, session.space_url());
     let body = markdown::lines(pull.body);
-    let references =
-        references(&Described { title: pull.title, branch: pull.branch, body: &body, chosen }, &scanner);
-
     let (mut notes, mut unread_keys) = (Vec::new(), Vec::new());
+    let with_keys = with_linked_issues(session, &body, &mut notes).await;
+    let references =
+        references(&Described { title: pull.title, branch: pull.branch, body: &with_keys, chosen }, &scanner);
+
     let cited = read_cited(session, &references, &mut unread_keys, &mut notes).await?;
     let mut by_words = RankedIssues { hits: Vec::new(), verdict: Verdict::Guess, notes: Vec::new() };
-    if !cited.iter().any(|(reference, _)| reference.claim == Claim::Own) {
+    if !cited.iter().any(|(reference, _)| reference.claim <= Claim::Reverted) {
         notes.insert(0, MatchNote::NamesNoIssue);
         let [title, branch, body] =
             [pull.title, pull.branch, &markdown::prose(&body)].map(|text| scanner.without_keys(text));
@@ -101,9 +103,17 @@ pub async fn issues_for_pull_request(
             }
         }
     }
-    let rows = order::rows(cited, by_words.hits, by_words.verdict);
+    let rows = order::rows(cited, by_words.hits, by_words.verdict, is_a_revert(pull.title));
     notes.extend(notes_on(&rows));
-    notes.extend(by_words.notes.into_iter().map(MatchNote::Search));
+    for mut note in by_words.notes {
+        if let SearchNote::MatchedInComments(keys) = &mut note {
+            keys.retain(|key| rows.iter().any(|row| row.issue.key() == key));
+            if keys.is_empty() {
+                continue;
+            }
+        }
+        notes.push(MatchNote::Search(note));
+    }
     let visible_body = body.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
     let issues = show(session, rows, &visible_body, max_tokens).await;
     let not_whole: Vec<_> = issues.iter().filter_map(MatchedIssue::key_if_not_whole).cloned().collect();
@@ -173,6 +183,9 @@ async fn search(
 fn notes_on(rows: &[Row]) -> Vec<MatchNote> {
     let keys = |how| rows.iter().filter(move |row| row.how == how).map(|row| row.issue.key().clone());
     let mut notes: Vec<_> = keys(Match::Likely).map(MatchNote::Likely).collect();
+    if keys(Match::Reverted).next().is_some() {
+        notes.push(MatchNote::Reverted(keys(Match::Reverted).collect()));
+    }
     if keys(Match::Mentioned).next().is_some() {
         notes.push(MatchNote::OnlyMentioned(keys(Match::Mentioned).collect()));
     }

@@ -8,7 +8,7 @@ use crate::tools::arguments::{InProjects, Words};
 pub fn tools() -> Vec<Tool> {
     vec![Tool::reads(
         "get_review_context",
-        "Start here to review a pull request. Also give files (changed paths) and keywords (your words for the change, in the team's language). match says how sure: named and likely issues come in full; mentioned and guess rows may be wrong.",
+        "Start here to review a pull request. Also give files (changed paths) and keywords (your words for the change, in the team's language). match says how sure: named and likely issues come in full; mentioned and guess rows may be wrong; a reverted one is being undone.",
         get_review_context,
     )]
 }

@@ -1,0 +1,95 @@
+//! How a pull request says that it undoes an issue's work. Every text here is folded and in lower case.
+//!
+//! | Written | WEB-32 is |
+//! |---|---|
+//! | `Revert "WEB-32 …"`, `revert: WEB-32 …`, `WEB-32 の対応を切り戻す`, the branch `revert-7-feature/WEB-32` | Undone |
+//! | `Revert "Revert "WEB-32 …""`, `Reapply "WEB-32 …"` | Done again |
+//! | `WEB-32 Revert button`, `WEB-32 注文を取り消す` | Neither: the word is part of its summary |
+
+use std::ops::Range;
+
+use crate::text::{Script, script};
+
+const QUOTES: [char; 7] = ['"', '\'', '“', '”', '「', '」', '`'];
+const BEFORE_A_KEY: &str = "revert|reverts|reverted|reverting|revert of|roll back|rolls back|rollback|rollback of|back out|リバート|切り戻し";
+const ITS_WORK: [&str; 5] = ["の対応", "の修正", "の実装", "の変更", "のマージ"];
+/// After a key and `を`.
+const VERBS: &str = "revert|リバート|ロールバック|切り戻|巻き戻|差し戻|取り消|元に戻|戻";
+/// After a key, with or without `の`. Others, such as `差し戻し`, may be a summary or a review's outcome.
+const NOUNS: &str = "revert|リバート|切り戻";
+
+/// Another pull request's title, within this one's.
+pub struct Quoted {
+    pub place: Range<usize>,
+    /// False for the revert of a revert.
+    pub is_undone: bool,
+}
+
+/// The title that git, GitHub or a conventional commit quotes after `revert`.
+pub fn quoted_title(title: &str) -> Option<Quoted> {
+    let (start, opening) = title.match_indices("re").find_map(|(at, _)| {
+        let is_word = !title[..at].ends_with(|c: char| c.is_ascii_alphabetic());
+        opening(&title[at..])
+            .filter(|opening| is_word && (opening.has_quote || at == 0))
+            .map(|opening| (at, opening))
+    })?;
+    let (mut rest, mut is_undone) = (&title[start..], false);
+    while let Some(next) = self::opening(rest) {
+        (rest, is_undone) = (next.rest, is_undone ^ next.undoes);
+    }
+    // GitHub cuts a long title short of its closing quote.
+    let length = rest.rfind(|c| QUOTES.contains(&c) && c != '\'').filter(|_| opening.has_quote);
+    let start = title.len() - rest.len();
+    Some(Quoted { place: start..start + length.unwrap_or(rest.len()), is_undone })
+}
+
+/// `revert "` or `revert(scope):`, and the text after it.
+struct Opening<'a> {
+    undoes: bool,
+    has_quote: bool,
+    rest: &'a str,
+}
+
+fn opening(text: &str) -> Option<Opening<'_>> {
+    let rest = text.strip_prefix("revert").or_else(|| text.strip_prefix("reapply"))?;
+    let rest = rest.strip_prefix('(').and_then(|scope| scope.split_once(')')).map_or(rest, |(_, rest)| rest);
+    let quoted = rest.trim_start_matches([' ', ':']).strip_prefix(QUOTES);
+    let rest = quoted.or_else(|| rest.strip_prefix(':'))?.trim_start();
+    Some(Opening { undoes: text.starts_with("revert"), has_quote: quoted.is_some(), rest })
+}
+
+/// GitHub puts `revert-7-` before the name of the branch that it reverts, and again before that to revert the revert.
+pub fn is_undoing_branch(branch: &str) -> bool {
+    let (mut rest, mut is_undone) = (branch, false);
+    while let Some(after) = rest.strip_prefix("revert").and_then(|after| after.strip_prefix(['-', '/', '_']))
+    {
+        (rest, is_undone) = (after.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-'), !is_undone);
+    }
+    is_undone
+}
+
+/// Whether the words on either side of a key say that it is undone.
+pub fn is_said_of_key(before: &str, after: &str) -> bool {
+    let before = before.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let is_labelled = BEFORE_A_KEY.split('|').filter_map(|word| before.strip_suffix(word)).any(|lead| {
+        !lead.ends_with(|c: char| c.is_ascii_alphabetic())
+            && !lead.ends_with("not ")
+            && !lead.ends_with("n't ")
+    });
+    let after = ITS_WORK.iter().find_map(|work| after.strip_prefix(work)).unwrap_or(after);
+    let (words, rest) = match after.strip_prefix('を') {
+        Some(rest) => (VERBS, rest),
+        None => (NOUNS, after.trim_start_matches('の')),
+    };
+    is_labelled
+        || words.split('|').filter_map(|word| rest.trim_start().strip_prefix(word)).any(ends_the_clause)
+}
+
+/// `します` does, but not `しません`, nor `した際の不具合`.
+fn ends_the_clause(rest: &str) -> bool {
+    let after_kana = rest.trim_start().trim_start_matches(|c| script(c) == Script::Hiragana);
+    let kana = &rest[..rest.len() - after_kana.len()];
+    !after_kana.trim_start().starts_with(char::is_alphanumeric)
+        && !kana.contains("ません")
+        && !kana.contains("ない")
+}

@@ -1,0 +1,130 @@
+//! Lists of keys, reverts, links to Backlog Git, and the author.
+
+use backlog_mcp::internal::{Fault, shapes};
+use serde_json::{Value, json};
+
+use super::{review, web_space};
+use crate::support::{App, FENCED, column};
+
+/// Every row but the guesses, each as `WEB-12 named`.
+async fn matches(app: &App, pull_request: Value) -> String {
+    let answer = review(app, pull_request).await;
+    let rows = answer.json.as_array().unwrap().iter().filter(|row| row["match"] != "guess");
+    let text = |row: &Value| ["issueKey", "match"].map(|field| row[field].as_str().unwrap()).join(" ");
+    rows.map(text).collect::<Vec<_>>().join(", ")
+}
+
+#[tokio::test]
+async fn a_body_that_only_lists_keys_names_them_all() {
+    let app = web_space(&[]).await;
+    app.edit("WEB-161", json!({"summary": "四月のリリース"}));
+    for count in [5, 12] {
+        let keys: Vec<_> = (101..101 + count).map(|number| format!("WEB-{number}")).collect();
+        let each = |form: &str| keys.iter().map(|key| form.replace("KEY", key)).collect::<String>();
+        for body in [
+            each("- KEY\n"),
+            each("KEY "),
+            each("・KEY 定例作業\r\n"),
+            each("(1) KEY\n"),
+            each("KEY 定例作業、"),
+            each(&format!("{}/view/KEY\n", app.sample.url)),
+            format!("## 変更\n{}", each("* Keep the minutes (KEY)\n")),
+            format!("| No | 課題 |\n|---|---|\n{}", each("| 1 | KEY |\n")),
+            each("- KEY 定例作業\n").replacen("定例作業", "対応ブラウザを増やす", 1),
+        ] {
+            let answer = review(&app, json!({"title": "四月のリリース", "body": body})).await;
+            assert_eq!(answer.keys(), keys, "{body}");
+            assert!(column(&answer.json, "match").iter().all(|how| how == "named"), "{body}");
+        }
+    }
+    let sentences = json!({"title": "Kubernetes", "body": "- Align with WEB-101\n- WEB-102 に合わせる"});
+    assert_eq!(matches(&app, sentences).await, "WEB-101 mentioned, WEB-102 mentioned");
+}
+
+#[tokio::test]
+async fn a_revert_does_not_name_the_issue_that_it_undoes() {
+    let app = web_space(&[]).await;
+    app.edit("WEB-132", json!({"summary": "退会時のポイント失効"}));
+    let (undone, own, both) = ("WEB-132 reverted", "WEB-132 named", "WEB-133 named, WEB-132 reverted");
+    for (title, branch, body, wanted) in [
+        (r#"Revert "WEB-132 失効を追加""#, "revert-7-feature/WEB-132", "Reverts acme/web#7", undone),
+        (r#"Revert "feat: 失効を追加 (WEB-132)" (#8)"#, "feature/WEB-132", "closes WEB-132", undone),
+        ("Revert “[WEB-132] 失効を追…", "", "", undone),
+        ("revert(points): feat: add expiry for WEB-132", "", "", undone),
+        ("[Revert] WEB-132 失効", "", "", undone),
+        ("WEB-132 をリバート", "", "", undone),
+        ("ＷＥＢ－１３２の対応を取り消します。", "", "", undone),
+        ("WEB-132 の切り戻し", "", "", undone),
+        ("障害対応", "revert-7-feature/WEB-132", "", undone),
+        ("障害対応", "", "This reverts WEB-132.", undone),
+        (r#"Revert "失効を追加""#, "", "WEB-132", undone),
+        (r#"Revert "退会時のポイント失効""#, "", "", undone),
+        (r#"WEB-133 Revert "WEB-132 失効を追加""#, "", "", both),
+        (r#"Revert "WEB-132 失効を追加" (WEB-133)"#, "", "", both),
+        (r#"Revert "WEB-132 失効を追加""#, "hotfix/WEB-133", "", both),
+        (r#"Revert "Revert "WEB-132 失効を追加"""#, "revert-8-revert-7-feature/WEB-132", "", own),
+        (r#"Reapply "WEB-132 失効を追加""#, "", "", own),
+        ("WEB-132 Revert button does nothing", "feature/WEB-132-revert-button", "", own),
+        ("Revert button for drafts (WEB-132)", "", "", own),
+        ("WEB-132 注文を取り消す", "", "", own),
+        ("WEB-132 切り戻し手順を書く", "", "", own),
+        ("WEB-132 失効を作り直す", "", "前回は WEB-132 をリバートしました。", own),
+    ] {
+        let found = matches(&app, json!({"title": title, "branch": branch, "body": body})).await;
+        assert_eq!(found, wanted, "{title} | {branch} | {body}");
+    }
+    let answer = review(&app, json!({"title": r#"Revert "WEB-132 失効""#})).await;
+    assert!(answer.json[0]["description"].is_null() && answer.note.contains("not to be met"), "{answer:?}");
+}
+
+#[tokio::test]
+async fn the_key_at_the_start_of_a_summary_is_not_the_titles_own() {
+    let app = web_space(&[]).await;
+    for (title, wanted) in [
+        ("WEB-133 WEB-132 で入った不具合の修正", "WEB-133 named, WEB-132 mentioned"),
+        ("【WEB-133】WEB-132の対応で発生したデグレ", "WEB-133 named, WEB-132 mentioned"),
+        ("fix: WEB-133: WEB-132 の続き", "WEB-133 named, WEB-132 mentioned"),
+        ("WEB-133 Fix a regression from WEB-132", "WEB-133 named, WEB-132 mentioned"),
+        ("WEB-133 WEB-132 の対応", "WEB-133 named, WEB-132 named"),
+        ("[WEB-133][WEB-132] 失効", "WEB-133 named, WEB-132 named"),
+        ("Revert WEB-133 WEB-132", "WEB-133 reverted, WEB-132 reverted"),
+    ] {
+        assert_eq!(matches(&app, json!({"title": title})).await, wanted, "{title}");
+    }
+}
+
+#[tokio::test]
+async fn a_backlog_pull_requests_url_stands_for_its_issue() {
+    let app = App::start(&[FENCED]).await;
+    let url = format!("{}/git/MOONGIFT/web/pullRequests/1", app.sample.url);
+    let with_body = |body: &str| json!({"title": "Kubernetes", "body": body});
+    for (body, wanted) in [
+        (url.clone(), "MOONGIFT-3 named"),
+        (format!("{url}の対応です"), "MOONGIFT-3 named"),
+        (format!("Mirror of [#1]({url}/diff)"), "MOONGIFT-3 named"),
+        (format!("参考: {url}"), "MOONGIFT-3 mentioned"),
+        (format!("{url}9"), ""),
+        (url.replace("MOONGIFT", "PAYROLL"), ""),
+    ] {
+        assert_eq!(matches(&app, with_body(&body)).await, wanted, "{body}");
+    }
+
+    let pulls = "projects/101/git/repositories/41/pullRequests";
+    let outside = shapes::issue(&shapes::project(102, "PAYROLL", ""), 1, "", "");
+    for issue in [outside, Value::Null] {
+        app.sample.space().content.list_mut(pulls)[0]["issue"] = issue;
+        assert_eq!(review(&app, with_body(&url)).await.json, json!([]));
+    }
+    app.fail("pullRequests/1", Fault::Error(400, 7));
+    let unread = review(&app, json!({"title": "ダークモード", "body": url})).await;
+    assert!(unread.text.contains("The issue of pull request #1"), "{unread:?}");
+}
+
+#[tokio::test]
+async fn ten_rows_come_when_none_is_likely() {
+    let app = web_space(&[]).await;
+    assert_eq!(column(&review(&app, json!({"title": "定例作業"})).await.json, "match"), ["guess"; 10]);
+    app.edit("WEB-161", json!({"summary": "退会時のポイント失効を定例作業にする"}));
+    let likely = review(&app, json!({"title": "退会時のポイント失効を定例作業にする"})).await;
+    assert_eq!(column(&likely.json, "match"), ["likely", "guess", "guess", "guess", "guess"]);
+}
