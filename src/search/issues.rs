@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::plan::{Answer, Goal, PAGE, Plan, Step};
-use super::{Filter, Hit, SearchNote};
-use crate::backlog::{Issue, IssueId, IssueSearch, Listing, Params, Result, Session};
+use super::{Filter, Hit, SearchNote, author};
+use crate::backlog::{Issue, IssueId, IssueSearch, Listing, Params, Result, Session, UserId};
 use crate::text::{Candidate, EXCERPT_CHARS, LanguageMix, Pool, Query, Verdict};
 
 const ROWS_FOR_ONE_ISSUE: usize = 10;
@@ -15,6 +15,8 @@ pub struct IssueQuery<'a> {
     pub goal: Goal,
     /// Issues to rank with whatever the search finds.
     pub in_hand: Vec<Issue>,
+    /// The login or name of whoever made the change. Their open issues rank higher.
+    pub author: Option<&'a str>,
 }
 
 pub struct RankedIssues {
@@ -31,7 +33,7 @@ pub async fn ranked_issues(
     search: &IssueSearch,
     query: IssueQuery<'_>,
 ) -> Result<RankedIssues> {
-    let IssueQuery { words, filter, goal, in_hand } = query;
+    let IssueQuery { words, filter, goal, in_hand, author } = query;
     let mut plan = Plan::new(words, goal, search.languages());
     let mut found = Candidates { pool: Pool::new(words), issues: Vec::new(), places: HashMap::new() };
     for issue in in_hand {
@@ -74,7 +76,20 @@ pub async fn ranked_issues(
 
     let mut ranked = found.pool.ranked();
     // An unfinished search may have missed the rival that would cast doubt.
-    let verdict = if cut_short.is_none() { found.pool.verdict(&ranked) } else { Verdict::Guess };
+    let mut verdict = if cut_short.is_none() { found.pool.verdict(&ranked) } else { Verdict::Guess };
+    if let Some(name) = author
+        && let Some(best_by_words) = ranked.first().map(|row| row.at)
+        && let Some(author) = author::identify(session, name, &found.issues).await
+    {
+        found.mark_open_issues_of(author);
+        ranked = found.pool.ranked();
+        // People also work on others' issues, so an assignment neither makes an issue likely nor displaces one.
+        if verdict == Verdict::Likely {
+            ranked.sort_by_key(|row| row.at != best_by_words);
+        } else if ranked[0].at != best_by_words {
+            verdict = Verdict::Guess;
+        }
+    }
     let mut notes = Vec::from_iter(cut_short);
     if let Goal::Rows(count) = goal {
         if ranked.is_empty() && backlog_matched {
@@ -139,6 +154,14 @@ struct Candidates<'q> {
 }
 
 impl Candidates<'_> {
+    fn mark_open_issues_of(&mut self, author: UserId) {
+        for (at, issue) in self.issues.iter().enumerate() {
+            if !issue.is_closed() && UserId::of(&issue.assignee()["id"]) == Some(author) {
+                self.pool.mark_as_authors(at);
+            }
+        }
+    }
+
     /// Returns the issue's number in the pool, which it may have had already.
     fn add(&mut self, issue: Issue) -> usize {
         let place = *self.places.entry(issue.id()).or_insert(self.issues.len());

@@ -1,5 +1,6 @@
 //! Which Backlog requests to spend on a query. Backlog has no relevance order, so it only supplies candidates.
 
+mod author;
 mod comments;
 mod filter;
 mod found_pages;

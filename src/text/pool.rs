@@ -20,6 +20,8 @@ pub(super) struct Entry {
     pub project: u64,
     pub is_closed: bool,
     pub in_sample: bool,
+    /// Whether it is open work of the change's author.
+    pub is_authors: bool,
     /// Backlog found a term in text that we do not see, which for an issue is its comments.
     pub matched_unseen: bool,
 }
@@ -42,6 +44,7 @@ impl<'q> Pool<'q> {
             project: candidate.project,
             is_closed: candidate.is_closed,
             in_sample: false,
+            is_authors: false,
             matched_unseen: false,
         });
     }
@@ -59,6 +62,11 @@ impl<'q> Pool<'q> {
     /// Marks a candidate as fetched without regard to the query. Those show how common a term is.
     pub fn mark_as_sample(&mut self, at: usize) {
         self.entries[at].in_sample = true;
+    }
+
+    /// Marks a candidate as open, and assigned to the author of the change.
+    pub fn mark_as_authors(&mut self, at: usize) {
+        self.entries[at].is_authors = true;
     }
 
     /// Records that Backlog answered `probe` with this candidate. If the keyword is nowhere in its text,

@@ -8,6 +8,8 @@ use super::pool::Pool;
 const RECENCY: f32 = 0.3;
 /// What a closed issue keeps. Follow-up work does meet closed issues, so a clear match must still win.
 const CLOSED: f32 = 0.7;
+/// What being the author's open issue multiplies a score by.
+const AUTHORS: f32 = 2.5;
 /// What each better row of the same project takes off, so that a quiet project's best row shows.
 const CROWDING: f32 = 0.03;
 
@@ -33,7 +35,9 @@ impl Pool<'_> {
             if self.scorer.is_match(at) {
                 let recency = 1.0 + RECENCY / (1.0 + 4.0 * newer as f32 / self.entries.len() as f32);
                 let status = if entry.is_closed { CLOSED } else { 1.0 };
-                ranked.push(Scored { at, relevance: relevance[at], score: relevance[at] * recency * status });
+                let author = if entry.is_authors { AUTHORS } else { 1.0 };
+                let score = relevance[at] * recency * status * author;
+                ranked.push(Scored { at, relevance: relevance[at], score });
             }
         }
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));

@@ -154,6 +154,8 @@ async fn with_no_arguments_review_reads_the_branch_since_the_nearest_trunk() {
     assert_eq!(repository.sent(&[], &[]).await, expected);
     expected["files"] = json!(["docs/画面 仕様.md", "list.rs"]);
     assert_eq!(repository.sent(&[], &["files"]).await, expected);
+    assert_eq!(repository.sent(&[], &["author"]).await["author"], "Jane");
+    assert_eq!(repository.sent(&["--author", "taro"], &["author"]).await["author"], "taro");
     assert_eq!(repository.sent(&["--base", "main"], &[]).await["title"], "WEB-2 Someone else's work");
     assert_eq!(repository.sent(&["--title", "Mine"], &["files"]).await, json!({"title": "Mine"}));
 }

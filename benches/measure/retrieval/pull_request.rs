@@ -47,19 +47,23 @@ impl Outcomes<'_> {
     }
 }
 
-async fn rows(trial: &Trial, title: &Title) -> Vec<Value> {
-    let arguments = json!({"title": title.title_without_key, "branch": title.branch, "body": title.body, "files": title.paths});
+async fn rows(trial: &Trial, title: &Title, author: Option<&str>) -> Vec<Value> {
+    let arguments = json!({"title": title.title_without_key, "branch": title.branch, "body": title.body, "files": title.paths, "author": author});
     let response = trial.server.call(1, "get_review_context", &arguments).await;
+    // The title may hold the key of some other issue, which the set lacks.
+    if blocks(&response)[0].starts_with("Nothing was found") {
+        return Vec::new();
+    }
     serde_json::from_str(blocks(&response)[0]).unwrap_or_else(|_| panic!("{response}"))
 }
 
-async fn outcome(trial: &Trial, title: &Title) -> Outcome {
+async fn outcome(trial: &Trial, title: &Title, author: Option<&str>) -> Outcome {
     let has_likely = |rows: &[Value]| rows.iter().any(|row| row["match"] == "likely");
     trial.go_to(title);
-    trial.close_issues_before(title);
-    let without_it = trial.without_issue_of(title, rows(trial, title)).await;
+    trial.replay_states_before(title);
+    let without_it = trial.without_issue_of(title, rows(trial, title, author)).await;
     trial.sample.take_requests();
-    let with_it = rows(trial, title).await;
+    let with_it = rows(trial, title, author).await;
     Outcome {
         place: with_it.iter().position(|row| row["issueKey"] == title.issue),
         is_likely: has_likely(&with_it),
@@ -75,17 +79,37 @@ pub async fn run(folders: &[PathBuf], report: &mut Report) {
     let mut all = Vec::new();
     for folder in folders {
         let trial = Trial::load(folder).await;
-        let mut sets = BTreeMap::<_, Vec<_>>::new();
+        let (mut sets, mut with_author) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         for title in &trial.titles {
             let set = title
                 .language
                 .as_ref()
                 .map_or(trial.name.clone(), |language| format!("{}, {language}", trial.name));
-            sets.entry(set).or_default().push(outcome(&trial, title).await);
+            let plain = outcome(&trial, title, None).await;
+            if let Some(author) = title.author.as_deref() {
+                with_author
+                    .entry(set.clone())
+                    .or_default()
+                    .push((plain, outcome(&trial, title, Some(author)).await));
+            }
+            sets.entry(set).or_default().push(plain);
         }
         for (set, outcomes) in sets {
             report_set(&set, &Outcomes(&outcomes), report);
             all.extend(outcomes);
+        }
+        for (set, pairs) in with_author {
+            let (without, with): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+            report_set(&format!("{set}, with author"), &Outcomes(&with), report);
+            let [in_five, first] =
+                [5, 1].map(|rows| Outcomes(&with).within(rows) - Outcomes(&without).within(rows));
+            let figures = format!("{in_five:+.1} / {first:+.1} points");
+            report.goal(
+                &format!("{set}: what author adds"),
+                figures,
+                "3 / 1",
+                in_five >= 3.0 && first >= 1.0,
+            );
         }
     }
     let [likely, right, without] = Outcomes(&all).verdicts();
@@ -104,7 +128,8 @@ fn report_set(set: &str, outcomes: &Outcomes<'_>, report: &mut Report) {
     let searches = outcomes.0.iter().map(|outcome| outcome.searches).sum::<usize>() as f64 / count as f64;
     let measure = format!("{set} ({count})");
     let figures = format!(
-        "{in_five:.1}% / {first:.1}% in {searches:.1} searches; {likely:.1}% / {right:.1}% / {without:.1}%"
+        "{in_five:.1}% / {first:.1}% in {searches:.1} searches; {likely:.1}% / {right:.1}% / {without:.1}%; listed {:.1}%",
+        outcomes.within(usize::MAX)
     );
     match GOALS.iter().find(|(name, ..)| *name == set) {
         Some((_, five_goal, first_goal)) => {

@@ -1,6 +1,6 @@
 //! A folder of issues and linked titles, served as a Backlog space.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use backlog_mcp::internal::{Content, Sample, shapes};
@@ -21,6 +21,26 @@ struct Issue {
     summary: String,
     description: Option<String>,
     closed_at: Option<i64>,
+    #[serde(default)]
+    history: Vec<State>,
+}
+
+/// An issue's state from a time on.
+#[derive(Clone, Deserialize)]
+struct State {
+    at: i64,
+    closed: bool,
+    assignee: Option<String>,
+}
+
+impl Issue {
+    /// Oldest first.
+    fn states(&self) -> Vec<State> {
+        let closing = self.closed_at.map(|at| State { at, closed: true, assignee: None });
+        let mut states: Vec<_> = self.history.iter().cloned().chain(closing).collect();
+        states.sort_by_key(|state| state.at);
+        states
+    }
 }
 
 #[derive(Deserialize)]
@@ -36,6 +56,7 @@ pub struct Title {
     pub body: Option<String>,
     pub branch: Option<String>,
     pub paths: Option<Vec<String>>,
+    pub author: Option<String>,
     pub language: Option<String>,
 }
 
@@ -48,7 +69,10 @@ pub struct Trial {
     project: Value,
     /// Oldest first.
     issues: Vec<Value>,
-    closed_at: HashMap<String, i64>,
+    /// By key.
+    states: HashMap<String, Vec<State>>,
+    /// By login.
+    members: BTreeMap<String, Value>,
 }
 
 fn lines<T: DeserializeOwned>(file: &Path) -> Vec<T> {
@@ -69,8 +93,7 @@ impl Trial {
             let issue = shapes::issue(&project, number, &issue.summary, description);
             shapes::with(issue, json!({"created": time, "updated": time}))
         };
-        let closed_at =
-            issues.iter().filter_map(|issue| Some((issue.key.clone(), issue.closed_at?))).collect();
+        let states: HashMap<_, _> = issues.iter().map(|issue| (issue.key.clone(), issue.states())).collect();
         let mut issues: Vec<_> = issues.iter().map(shaped).collect();
         issues.sort_by_key(|issue| issue["keyId"].as_u64());
         let mut titles: Vec<Title> = lines(&folder.join("titles.jsonl"));
@@ -79,8 +102,24 @@ impl Trial {
         let sample = Sample::start().await.unwrap();
         sample.space().content = Content::default();
         sample.space().content.add_project(&project, &[1]);
+        let assignees = states.values().flatten().map(|state| &state.assignee);
+        let logins: BTreeSet<_> =
+            assignees.chain(titles.iter().map(|title| &title.author)).flatten().collect();
+        let member =
+            |(login, id): (&String, u64)| (login.clone(), json!({"id": id, "userId": login, "name": login}));
+        let members: BTreeMap<_, _> = logins.into_iter().zip(100..).map(member).collect();
+        sample.space().content.add("projects/101/users", members.values().cloned());
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Self { name, server: Served::start(&sample.url).await, sample, titles, project, issues, closed_at }
+        Self {
+            name,
+            server: Served::start(&sample.url).await,
+            sample,
+            titles,
+            project,
+            issues,
+            states,
+            members,
+        }
     }
 
     /// Makes the space hold the issues that existed when the title was written.
@@ -92,12 +131,14 @@ impl Trial {
         held.extend_from_slice(&self.issues[held.len()..existing]);
     }
 
-    /// Gives each issue in the space the status that it had when the title was written.
-    pub fn close_issues_before(&self, title: &Title) {
+    /// Gives each issue in the space the status and the assignee that it had just before the title was written.
+    pub fn replay_states_before(&self, title: &Title) {
         for issue in self.sample.space().content.list_mut("issues") {
-            let closed_at = issue["issueKey"].as_str().and_then(|key| self.closed_at.get(key));
-            let is_closed = closed_at.zip(title.at).is_some_and(|(closed_at, at)| *closed_at < at);
-            let status = if is_closed { CLOSED } else { OPEN };
+            let states = &self.states[issue["issueKey"].as_str().unwrap()];
+            let state = states.iter().rfind(|state| Some(state.at) < title.at);
+            let assignee = state.and_then(|state| state.assignee.as_ref());
+            issue["assignee"] = assignee.map(|login| self.members[login].clone()).into();
+            let status = if state.is_some_and(|state| state.closed) { CLOSED } else { OPEN };
             if issue["status"]["id"] != status {
                 issue["status"] = shapes::status(&self.project, status);
             }

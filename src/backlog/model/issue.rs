@@ -51,6 +51,11 @@ impl Issue {
         self.raw["status"]["id"] == CLOSED
     }
 
+    /// A user, or null.
+    pub fn assignee(&self) -> &Value {
+        &self.raw["assignee"]
+    }
+
     pub fn parent_id(&self) -> Option<IssueId> {
         IssueId::of(&self.raw["parentIssueId"])
     }

@@ -2,6 +2,7 @@
 //!
 //! On `feature/paging`, two commits ahead of `main`, the older commit's subject is the title. The
 //! rest of both messages is the body, and the files are those that differ from where the two parted.
+//! The author is the newer commit's.
 
 use std::process::{Command, Stdio};
 
@@ -42,6 +43,18 @@ pub fn current_branch(base: Option<&str>) -> Result<PullRequest> {
         ),
         None => Base::nearest(&branch),
     };
+    // With no commit yet, the pull request will be the user's own.
+    let author = match &base {
+        Some(Base { commits_since: 0, .. }) => git(&["config", "user.name"]).unwrap_or_default(),
+        _ => git(&[
+            "log",
+            "--max-count=1",
+            "--no-merges",
+            "--format=%aN",
+            "--encoding=UTF-8",
+            "--no-show-signature",
+        ])?,
+    };
     let (source, messages, paths) = match base {
         Some(Base { name, parted_at, commits_since }) => (
             format!(
@@ -70,6 +83,7 @@ pub fn current_branch(base: Option<&str>) -> Result<PullRequest> {
         title: title.chars().take(MAX_TITLE_CHARS).collect(),
         branch,
         body: body.trim().chars().take(MAX_BODY_CHARS).collect(),
+        author: author.chars().take(MAX_TITLE_CHARS).collect(),
         files: paths.split('\0').filter(|path| !path.is_empty()).take(MAX_FILES).map(str::to_owned).collect(),
         source,
     })

@@ -28,6 +28,9 @@ pub struct Options {
     /// Its description
     #[arg(long, allow_hyphen_values = true)]
     body: Option<String>,
+    /// Its author's login or name [default: from git, where that is read]
+    #[arg(long)]
+    author: Option<String>,
     /// The git branch that it would be merged into [default: the nearest of origin/HEAD, main, master and develop]
     #[arg(long, conflicts_with_all = ["title", "branch", "body"])]
     base: Option<String>,
@@ -48,6 +51,8 @@ struct PullRequest {
     branch: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     body: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    author: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     files: Vec<String>,
     /// Where it came from, for the person.
@@ -81,9 +86,13 @@ impl Server {
     async fn review_context(&self, pull: &mut PullRequest) -> Result<Answer> {
         let tools = self.request("tools/list", json!({})).await?;
         let tool = offered(&tools, "get_review_context")?;
-        // An older deployment would refuse the whole call for it.
-        if tool["inputSchema"]["properties"].get("files").is_none() {
+        // An older deployment would refuse the whole call for these.
+        let takes = |argument| tool["inputSchema"]["properties"].get(argument).is_some();
+        if !takes("files") {
             pull.files.clear();
+        }
+        if !takes("author") {
+            pull.author.clear();
         }
         let result = self.request("tools/call", json!({"name": tool["name"], "arguments": pull})).await?;
         let (first, rest) = rows(&result["content"]).split_first().context("The result is empty")?;
@@ -115,6 +124,9 @@ impl Options {
 
 pub async fn run(env: Env, options: &Options) -> Result<()> {
     let mut pull = options.pull_request()?;
+    if let Some(author) = &options.author {
+        pull.author.clone_from(author);
+    }
     let server = match &options.url {
         Some(url) => Server::Deployed(remote::Client::new(&env, url).await?),
         None => Server::Local(Box::new(Handler::new(env).await?)),

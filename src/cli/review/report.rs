@@ -30,6 +30,7 @@ fn asked(pull: &PullRequest) -> Vec<String> {
     let parts = [
         ("title", pull.title.clone()),
         ("branch", pull.branch.clone()),
+        ("author", pull.author.clone()),
         ("body", count(pull.body.lines().count(), "line")),
         ("files", count(pull.files.len(), "changed path")),
     ];

@@ -54,7 +54,7 @@ pub async fn issues_for_keyword(
     }
     if !named.iter().any(|named| named.certain) && named.len() < count {
         let words = &Query::parse(keyword);
-        let query = IssueQuery { words, filter, goal: Goal::Rows(count), in_hand: Vec::new() };
+        let query = IssueQuery { words, filter, goal: Goal::Rows(count), in_hand: Vec::new(), author: None };
         match ranked_issues(session, search, query).await {
             Ok(ranked) => {
                 by_words = ranked.hits;

@@ -73,6 +73,7 @@ pub async fn issues_for_pull_request(
     session: &Session,
     projects: &[Project],
     pull: &PullRequest<'_>,
+    author: Option<&str>,
     max_tokens: usize,
 ) -> Result<PullRequestMatches> {
     let may_hold_a_key =
@@ -95,7 +96,7 @@ pub async fn issues_for_pull_request(
             [pull.title, pull.branch, &markdown::prose(&body)].map(|text| scanner.without_keys(text));
         let words =
             Query::of_pull_request(&PullRequest { title: &title, branch: &branch, body: &body, ..*pull });
-        match search(session, projects, &words, &cited).await {
+        match search(session, projects, &words, author, &cited).await {
             Ok(ranked) => by_words = ranked,
             Err(error) if cited.is_empty() => return Err(error),
             Err(error) => {
@@ -167,6 +168,7 @@ async fn search(
     session: &Session,
     projects: &[Project],
     words: &Query,
+    author: Option<&str>,
     cited: &[(Reference, AllowedIssue)],
 ) -> Result<RankedIssues> {
     let search = session.search(projects).await?.limited_to(MAX_SEARCHES);
@@ -175,8 +177,8 @@ async fn search(
         .filter(|(reference, issue)| reference.claim != Claim::OtherWork && search.covers(issue.project_id()))
         .map(|(_, issue)| Issue::clone(issue))
         .collect();
-    let query = IssueQuery { words, filter: &Filter::default(), goal: Goal::OneIssue, in_hand };
-    ranked_issues(session, &search, query).await
+    let query = IssueQuery { words, filter: &Filter::default(), goal: Goal::OneIssue, in_hand, author };
+    ranked_issues(&session.reserving(MIN_REQUESTS_FOR_A_WHOLE), &search, query).await
 }
 
 /// What `match` says, for people, and for the full format, which has no such field.

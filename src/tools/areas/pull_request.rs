@@ -8,7 +8,7 @@ use crate::tools::arguments::{InProjects, Words};
 pub fn tools() -> Vec<Tool> {
     vec![Tool::reads(
         "get_review_context",
-        "Start here to review a pull request. Also give files (changed paths) and keywords (your words for the change, in the team's language). match says how sure: named and likely issues come in full; mentioned and guess rows may be wrong; a reverted one is being undone.",
+        "Start here to review a pull request. Also give author (login or name), files (changed paths) and keywords (your words for the change, in the team's language). match says how sure: named and likely issues come in full; mentioned and guess rows may be wrong; a reverted one is being undone.",
         get_review_context,
     )]
 }
@@ -18,6 +18,7 @@ struct Described {
     title: Option<Words>,
     branch: Option<Words>,
     body: Option<String>,
+    author: Option<Words>,
     #[schemars(extend("keepFirst" = 100))]
     files: Option<Vec<String>>,
     #[schemars(extend("keepFirst" = 100))]
@@ -42,8 +43,9 @@ async fn get_review_context(call: Call, In { which, args }: In<InProjects, Descr
     let pull =
         PullRequest { title: &title, branch: &branch, body: &body, files: &files, keywords: &keywords };
     let call = Call { backlog: call.backlog.limited_to(REQUESTS_FOR_A_PULL_REQUEST), ..call };
+    let author = args.author.as_ref().map(|author| author.0.as_str());
     let projects = which.find(&call, None).await?;
-    let matches = issues_for_pull_request(&call.backlog, &projects, &pull, call.max_tokens).await?;
+    let matches = issues_for_pull_request(&call.backlog, &projects, &pull, author, call.max_tokens).await?;
     if matches.issues.is_empty() {
         call.expect_complete(matches.shortfalls())?;
     }

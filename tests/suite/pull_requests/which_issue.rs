@@ -128,3 +128,38 @@ async fn ten_rows_come_when_none_is_likely() {
     let likely = review(&app, json!({"title": "退会時のポイント失効を定例作業にする"})).await;
     assert_eq!(column(&likely.json, "match"), ["likely", "guess", "guess", "guess", "guess"]);
 }
+
+#[tokio::test]
+async fn the_authors_open_issue_ranks_higher() {
+    let app = web_space(&[]).await;
+    app.add("projects/103/users", [2, 3, 4].map(shapes::user));
+    let closed = json!({"id": 4, "name": "完了"});
+    app.edit("WEB-110", json!({"assignee": shapes::user(2)}));
+    app.edit("WEB-111", json!({"assignee": shapes::user(4)}));
+    app.edit("WEB-112", json!({"assignee": shapes::user(1), "status": closed}));
+    let by = async |author: &str| review(&app, json!({"title": "定例作業", "author": author})).await;
+    let plain = by("").await;
+    assert!(!plain.keys().contains(&json!("WEB-110")), "{plain:?}");
+    for (author, key) in [
+        ("taro", "WEB-110"),
+        ("@Taro", "WEB-110"),
+        ("山田太郎", "WEB-110"),
+        ("太郎　山田", "WEB-110"),
+        ("taro@example.com", "WEB-110"),
+        ("Doe, Jane", "WEB-111"),
+        ("ｊｄｏｅ", "WEB-111"),
+    ] {
+        let answer = by(author).await;
+        assert!(answer.keys()[0] == key && answer.json[0]["match"] == "guess", "{author}: {answer:?}");
+    }
+    // Two members are called 山田, though only one has an issue. The bot's issue is closed.
+    for author in ["山田", "dependabot[bot]", "tar", "Jane Smith", "@", "review-bot"] {
+        assert_eq!(by(author).await.text, plain.text, "{author}");
+    }
+    assert!(by("nobody").await.requests.iter().all(|seen| !seen.path.ends_with("users")));
+
+    app.edit("WEB-161", json!({"summary": "退会時のポイント失効"}));
+    app.edit("WEB-110", json!({"summary": "退会時のポイントを表示する"}));
+    let clear = json!({"title": "退会時のポイント失効", "author": "taro"});
+    assert_eq!(matches(&app, clear).await, "WEB-161 likely");
+}
