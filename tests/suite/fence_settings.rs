@@ -133,7 +133,7 @@ async fn no_url_holds_more_than_two_hundred_project_ids() {
         app.add("projects", (200..).zip(&keys).map(|(id, key)| shapes::project(id, key, key)));
         app.sample.space().readings.needs_project_ids = true;
         for tool in ["get_issues", "count_issues", "get_documents"] {
-            let answer = app.call(tool, json!({"keyword": "paging"})).await;
+            let answer = app.call(tool, json!({})).await;
             assert!(answer.requests.iter().all(|seen| seen.all("projectId[]").count() <= 200), "{tool}");
             let needs_ids = fence != "*" || tool != "get_documents";
             assert_eq!(answer.text.contains("at most 200 projects"), needs_ids, "{tool}: {}", answer.text);

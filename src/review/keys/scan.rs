@@ -131,6 +131,10 @@ impl<'a> Scanner<'a> {
         if !has_dash && lead.ends_with(char::is_alphanumeric) && !is_change_kind(lead) {
             return None;
         }
+        // GitHub writes `acme/web#7` into the body of a revert.
+        if before.ends_with('#') && lead.ends_with('/') {
+            return None;
+        }
         let spelling = match &head[key_start..] {
             written if has_dash && written == project => Spelling::Exact,
             written if has_dash && written.eq_ignore_ascii_case(project) => Spelling::LowerCase,
