@@ -85,11 +85,11 @@ pub fn is_said_of_key(before: &str, after: &str) -> bool {
         || words.split('|').filter_map(|word| rest.trim_start().strip_prefix(word)).any(ends_the_clause)
 }
 
-/// `します` does, but not `しません`, nor `した際の不具合`.
+/// `します` does, but not `しません`, nor `した際の不具合`, nor a quoted title.
 fn ends_the_clause(rest: &str) -> bool {
     let after_kana = rest.trim_start().trim_start_matches(|c| script(c) == Script::Hiragana);
     let kana = &rest[..rest.len() - after_kana.len()];
-    !after_kana.trim_start().starts_with(char::is_alphanumeric)
+    !after_kana.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == ':' || QUOTES.contains(&c))
         && !kana.contains("ません")
         && !kana.contains("ない")
 }
