@@ -22,11 +22,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: The tag is the package's version
         if: github.ref_type == 'tag'
         run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
@@ -38,7 +38,7 @@ jobs:
           unzip -q dist/backlog-mcp-lambda.zip -d "$RUNNER_TEMP"
           sam validate --lint --template "$RUNNER_TEMP/backlog-mcp-lambda/template.yaml"
           python .ci/template.py "$RUNNER_TEMP/backlog-mcp-lambda/template.yaml"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: lambda
           path: dist/backlog-mcp-*
@@ -63,8 +63,8 @@ jobs:
     steps:
       - name: Keep the line ends of the files that are compiled in
         run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
@@ -76,7 +76,7 @@ jobs:
           python -m zipfile --extract "dist/backlog-mcp-$TARGET.mcpb" target/unpacked
           chmod +x target/unpacked/backlog-mcp*
           target/unpacked/backlog-mcp demo
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/backlog-mcp-*
@@ -90,8 +90,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true
