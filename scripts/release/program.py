@@ -8,6 +8,9 @@ from .archive import Entry, as_tar_gz, as_zip
 
 # A word of a Rust target, and MCPB's name for that system.
 PLATFORMS = {"linux": "linux", "darwin": "darwin", "windows": "win32"}
+# Claude Desktop on macOS is reported to unpack every file at mode 0600, so no file of the bundle can be the command.
+# The program's path arrives as $0, where its spaces and quotes are no part of the script.
+MAKE_RUNNABLE_AND_RUN = '[ -x "$0" ] || /bin/chmod u+x "$0"; exec "$0" "$@"'
 
 
 def platform(target: str) -> str:
@@ -56,5 +59,11 @@ def mcpb_manifest(target: str) -> Entry:
     manifest["license"] = package["license"]
     manifest["compatibility"] = {"platforms": [platform(target)]}
     manifest["server"]["entry_point"] = file_name(target)
-    manifest["server"]["mcp_config"]["command"] = "${__dirname}/" + file_name(target)
+    launch = manifest["server"]["mcp_config"]
+    program = "${__dirname}/" + file_name(target)
+    if platform(target) == "win32":
+        launch["command"] = program
+    else:
+        launch["command"] = "/bin/sh"
+        launch["args"] = ["-c", MAKE_RUNNABLE_AND_RUN, program, *launch["args"]]
     return Entry("manifest.json", json.dumps(manifest, ensure_ascii=False, indent=2).encode())
