@@ -59,6 +59,8 @@ pub struct Cell {
     pub text: Text,
     /// The merged cell above reaches down to here.
     pub continues_above: bool,
+    /// Its depth in a tree that runs down its column.
+    pub indent: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,11 +93,11 @@ impl Row {
 
 impl Cell {
     pub fn new(column: usize, text: Text) -> Self {
-        Self { column: column as u32, text: text.trimmed(), continues_above: false }
+        Self { column: column as u32, text: text.trimmed(), ..Self::default() }
     }
 
     pub fn continuing_above(column: usize) -> Self {
-        Self { column: column as u32, text: Text::default(), continues_above: true }
+        Self { column: column as u32, continues_above: true, ..Self::default() }
     }
 }
 

@@ -7,8 +7,12 @@ use serde::{Deserialize, Serialize};
 /// What the content of a file leaves out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 pub enum Omission {
-    #[error("The workbook is too large to read whole, so a sheet that ends in [cut] has more.")]
-    LaterCells,
+    #[error(
+        "The workbook is too large to read whole, so a sheet that ends in [cut] has more. Ask for that sheet as a part."
+    )]
+    LaterCells { first_sheet: usize },
+    #[error("The sheet is too long to read at once. It goes on in the part \"#{sheet}/rows {row}-\".")]
+    LaterRows { sheet: usize, row: u32 },
     #[error("The workbook's pictures are not shown.")]
     UnreachablePictures,
     #[error("The pictures are not shown. Each is shown when asked for as a part, such as \"picture 1\".")]
@@ -17,7 +21,7 @@ pub enum Omission {
     Charts,
     #[error("Files embedded in the workbook are not read.")]
     EmbeddedFiles,
-    #[error("Colours and strike-outs that come from conditional formatting are not marked.")]
+    #[error("Some colours and strike-outs that come from conditional formatting are not marked.")]
     ConditionalFormats,
     #[error("The state of some form controls, such as list boxes, is not read.")]
     Controls,
@@ -25,10 +29,10 @@ pub enum Omission {
     UnclearArrows,
     #[error("Some of the workbook's comments, shapes or form controls are damaged, and left out.")]
     DamagedParts,
-    #[error(
-        "Of an Excel 95 file only the cells' values are read: struck-out text looks current, and shapes are left out."
-    )]
-    XlsStyles,
+    #[error("A ring is drawn on some text, and it is unclear which words it chooses.")]
+    LooseRings,
+    #[error("Of an Excel 95 file, shapes, pictures and form controls are not read.")]
+    Excel95Shapes,
     #[error("Of an .xls file, ActiveX controls and embedded files are not read.")]
     XlsObjects,
     #[error("The file has no such part.")]
@@ -92,6 +96,8 @@ impl Omission {
             | Self::RecognisedPages(pages)
             | Self::IllustratedPages(pages)
             | Self::UndecodablePages(pages) => Some(format!("picture of page {}", pages.0.first()?)),
+            Self::LaterCells { first_sheet } => Some(format!("#{first_sheet}")),
+            Self::LaterRows { sheet, row } => Some(format!("#{sheet}/rows {row}-")),
             Self::Pictures => Some("picture 1".into()),
             _ => None,
         }

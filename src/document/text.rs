@@ -46,6 +46,10 @@ pub enum Content {
         description: Box<str>,
     },
     Aside(Aside, Text),
+    /// An empty cell whose fill is all that it says.
+    Shade(Colour),
+    /// An empty cell that is crossed out.
+    Cross,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,6 +66,8 @@ pub enum Aside {
     Note,
     /// The start of a note that an earlier sheet has whole.
     RepeatedNote,
+    /// What a drop-down list offers.
+    Choices,
     Comment {
         author: Option<Box<str>>,
     },
@@ -206,7 +212,7 @@ impl Text {
             plain.extend((span.marks.position == Some(Position::Raised)).then_some('^'));
             match &span.content {
                 Content::Words(words) | Content::Formula(words) => plain.push_str(words),
-                Content::Tick(_) => {}
+                Content::Tick(_) | Content::Shade(_) | Content::Cross => {}
                 Content::Picture { name, description } => plain.extend([" ", name, " ", description, " "]),
                 Content::Aside(_, text) => plain.extend([" ", &text.plain(), " "]),
             }

@@ -130,6 +130,7 @@ impl Writer {
             if cell.continues_above {
                 self.sign(Mark::Merged, "^");
             }
+            self.out.extend(std::iter::repeat_n("  ", cell.indent.into()));
             self.text(&cell.text);
         }
     }
@@ -209,6 +210,8 @@ impl Writer {
                 self.words(description);
                 self.out.push(']');
             }
+            Content::Shade(fill) => self.sign(Mark::EmptyCell, &format!("[{} fill]", fill.name())),
+            Content::Cross => self.sign(Mark::EmptyCell, "[crossed out]"),
             Content::Aside(kind, text) => self.aside(kind, text),
         }
     }
@@ -218,6 +221,7 @@ impl Writer {
             Aside::Note | Aside::RepeatedNote => self.sign(Mark::Note, "[note"),
             Aside::Comment { author: None } => self.out.push_str("[comment"),
             Aside::Comment { author: Some(author) } => self.words(&format!("[comment by {author}")),
+            Aside::Choices => self.sign(Mark::Choices, "[choices"),
             Aside::SpeakerNotes => self.out.push_str("[speaker notes"),
             Aside::HeaderOrFooter => self.out.push_str("[header or footer"),
         }

@@ -7,6 +7,7 @@ mod limits;
 mod numbers;
 mod old_format;
 mod parts;
+mod seen;
 
 use backlog_mcp::internal::shapes;
 use rust_xlsxwriter::{Workbook, Worksheet, XlsxError};

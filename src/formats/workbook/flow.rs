@@ -1,17 +1,21 @@
 //! A sheet's shapes as blocks: one for each arrow, and one for the other shapes of each row.
 
+mod arrow;
 mod ends;
 mod labels;
 mod names;
 
 use std::collections::{BTreeMap, HashSet};
 
+use kurbo::Rect;
+
+use self::arrow::Arrow;
 use self::ends::{Ends, Node, Toward};
 use self::names::Names;
-use super::shape::{Line, Shape};
+use super::geometry::Distances;
+use super::shape::{Form, Shape};
 use super::sheet::Sheet;
-use crate::document::{self, Block, Heads, Omission, Text};
-use crate::formats::{Budget, Unreadable};
+use crate::document::{self, Block, Heads, Omission, Text, comparable};
 
 const MAX_ARROWS: usize = 2_000;
 
@@ -21,33 +25,25 @@ pub(super) struct Drawn {
     pub block: Block,
 }
 
-struct Arrow<'a> {
-    line: &'a Line,
-    from: Node,
-    to: Node,
-    heads: Heads,
-    labels: Vec<&'a Text>,
-}
-
 /// In the order of their rows.
-pub(super) fn describe(sheet: &mut Sheet, budget: &Budget) -> Result<Vec<Drawn>, Unreadable> {
-    let Found { mut arrows, mut has_loose_arrows } = find_arrows(sheet, budget)?;
-    let names = Names::new(sheet, arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]), budget)?;
-    let mut told = names.shapes_told.clone();
+pub(super) fn describe(sheet: &mut Sheet) -> Vec<Drawn> {
+    let Found { mut arrows, has_loose_arrows } = find_arrows(sheet);
+    let names = Names::new(sheet, arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]));
+    let mut used = names.shapes_used.clone();
     let shapes = &sheet.shapes;
-    labels::attach(shapes, &mut arrows, &mut told, budget)?;
+    labels::attach(shapes, &mut arrows, &mut used);
 
-    let mut untold: Vec<&Shape> = Vec::new();
+    let mut unused: Vec<&Shape> = Vec::new();
     for (index, shape) in shapes.iter().enumerate() {
         let is_on_its_arrow =
             shape.line().is_some_and(|line| arrows.iter().any(|arrow| std::ptr::eq(arrow.line, line)));
-        if !shape.text.is_blank() && !told.contains(&index) && !is_on_its_arrow {
-            untold.push(shape);
+        if !shape.text.is_blank() && !used.contains(&index) && !is_on_its_arrow {
+            unused.push(shape);
         }
     }
-    untold.sort_by(|a, b| a.position().x.total_cmp(&b.position().x));
+    unused.sort_by(|a, b| a.position().x.total_cmp(&b.position().x));
     let mut by_row: BTreeMap<u32, Vec<&Shape>> = BTreeMap::new();
-    for shape in untold {
+    for shape in unused {
         by_row.entry(sheet.grid.cell_at(shape.position()).row).or_default().push(shape);
     }
 
@@ -60,15 +56,10 @@ pub(super) fn describe(sheet: &mut Sheet, budget: &Budget) -> Result<Vec<Drawn>,
     }
     // The arrows that leave one shape stay together.
     arrows.sort_by_key(|arrow| (arrow.from.cell(sheet), arrow.to.cell(sheet)));
-    let (mut described, mut bytes) = (HashSet::new(), 0);
+    let mut described = HashSet::new();
     for arrow in &arrows {
         let label = Text::joined(arrow.labels.iter().copied().cloned(), ", ");
         let (from, to) = (names.of(arrow.from), names.of(arrow.to));
-        bytes += from.size() + to.size() + label.size();
-        if bytes > sheet.room() {
-            has_loose_arrows = true;
-            break;
-        }
         let block = Block::from(document::Arrow { from, to, heads: arrow.heads, label });
         if described.insert(block.clone()) {
             lines.push(Drawn { row: arrow.from.cell(sheet).row, block });
@@ -78,7 +69,7 @@ pub(super) fn describe(sheet: &mut Sheet, budget: &Budget) -> Result<Vec<Drawn>,
     if has_loose_arrows {
         sheet.omissions.insert(Omission::UnclearArrows);
     }
-    Ok(lines)
+    lines
 }
 
 struct Found<'a> {
@@ -86,18 +77,21 @@ struct Found<'a> {
     has_loose_arrows: bool,
 }
 
-fn find_arrows<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Found<'a>, Unreadable> {
-    let ends = Ends::new(sheet);
+fn find_arrows(sheet: &Sheet) -> Found<'_> {
+    let (ends, legends) = (Ends::new(sheet), legends(sheet));
     let mut found = Found { arrows: Vec::new(), has_loose_arrows: false };
     for shape in &sheet.shapes {
-        let Some(line) = shape.line() else { continue };
-        budget.check_time()?;
+        let is_sample = legends.iter().any(|legend| legend.holds(&shape.bounds));
+        let Some(line) = shape.line().filter(|_| !is_sample) else { continue };
         let (tail, head, heads) = match (line.start.has_arrowhead, line.end.has_arrowhead) {
             (false, true) => (line.start, line.end, Heads::AtEnd),
             (true, false) => (line.end, line.start, Heads::AtEnd),
             (true, true) => (line.start, line.end, Heads::Both),
             // Any other plain line is a rule, a bracket or a leg of some arrow.
-            _ if line.start.glued_to.is_some() && line.end.glued_to.is_some() => {
+            _ if [line.start, line.end]
+                .iter()
+                .all(|end| end.glued_to.is_some() && !ends.leads_into_arrow(end)) =>
+            {
                 (line.start, line.end, Heads::None)
             }
             _ => continue,
@@ -106,7 +100,7 @@ fn find_arrows<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Found<'a>, Unrea
             (ends.follow(line, tail, Toward::Source), ends.follow(line, head, Toward::Target));
         for from in sources.nodes.iter().copied() {
             for to in targets.nodes.iter().copied() {
-                // The sample arrows in a diagram's key start or end in the open.
+                // An arrow may start or end in the open, if its other end is beyond doubt.
                 let is_unclear = match (from, to) {
                     (Node::Nothing(_), other) => !(targets.is_direct && other.is_definite(sheet)),
                     (other, Node::Nothing(_)) => !(sources.is_direct && other.is_definite(sheet)),
@@ -122,5 +116,30 @@ fn find_arrows<'a>(sheet: &'a Sheet, budget: &Budget) -> Result<Found<'a>, Unrea
             }
         }
     }
-    Ok(found)
+    found
+}
+
+/// The frames that have the title 凡例. The arrows in them are samples, and join nothing.
+fn legends(sheet: &Sheet) -> Vec<Rect> {
+    const REACH: f64 = 20.0;
+    const MAX_TITLE_BYTES: usize = 24;
+    let is_title = |text: &Text| {
+        text.size() <= MAX_TITLE_BYTES
+            && ["凡例", "legend"]
+                .contains(&comparable(&text.plain()).trim_matches(|c: char| !c.is_alphabetic()))
+    };
+    let figures =
+        || sheet.shapes.iter().filter(|shape| matches!(shape.form, Form::Figure)).map(|shape| shape.bounds);
+    let drawn = sheet.shapes.iter().filter(|shape| is_title(&shape.text)).map(|shape| shape.bounds);
+    let cells = sheet.cells.iter().filter(|(_, cell)| !sheet.shapes.is_empty() && is_title(&cell.value));
+    let titles = drawn.chain(cells.map(|(at, _)| sheet.grid.bounds(*at)));
+    let frame = |title: Rect| {
+        let holds_line = |frame: &Rect| {
+            sheet.shapes.iter().any(|shape| shape.line().is_some() && frame.holds(&shape.bounds))
+        };
+        let titled =
+            figures().filter(|frame| frame.gap_to(&title) <= REACH && (frame.y0 - title.y0).abs() <= REACH);
+        titled.filter(holds_line).min_by(|a, b| a.area().total_cmp(&b.area()))
+    };
+    titles.filter_map(frame).collect()
 }

@@ -1,98 +1,41 @@
-//! Points, boxes and the transforms that place a shape on its sheet. `y` grows downward.
+//! Where a shape is on its sheet, in points. `y` grows downward.
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Point {
-    pub x: f64,
-    pub y: f64,
-}
+use kurbo::{Affine, Point, Rect};
 
-impl Point {
-    pub fn distance_to(self, other: Self) -> f64 {
-        ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
-    }
+const UNIT_SQUARE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
+/// How far off a hand draws.
+pub(super) const SLACK: f64 = 3.0;
 
-    /// The point of the line from `start` to `end` that is closest to this one.
-    pub fn closest_between(self, start: Self, end: Self) -> Self {
-        let (across, down) = (end.x - start.x, end.y - start.y);
-        let share =
-            ((self.x - start.x) * across + (self.y - start.y) * down) / (across.powi(2) + down.powi(2));
-        let share = if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.0 };
-        Self { x: start.x + across * share, y: start.y + down * share }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rect {
-    pub left: f64,
-    pub top: f64,
-    pub right: f64,
-    pub bottom: f64,
-}
-
-impl Rect {
-    pub fn sized(corner: Point, width: f64, height: f64) -> Self {
-        Self::between(corner, Point { x: corner.x + width, y: corner.y + height })
-    }
-
-    pub fn between(a: Point, b: Point) -> Self {
-        Self { left: a.x.min(b.x), top: a.y.min(b.y), right: a.x.max(b.x), bottom: a.y.max(b.y) }
-    }
-
-    /// Grown to take the point in.
-    pub fn with(self, Point { x, y }: Point) -> Self {
-        Self {
-            left: self.left.min(x),
-            top: self.top.min(y),
-            right: self.right.max(x),
-            bottom: self.bottom.max(y),
-        }
-    }
-
-    pub fn width(&self) -> f64 {
-        self.right - self.left
-    }
-
-    pub fn height(&self) -> f64 {
-        self.bottom - self.top
-    }
-
-    pub fn area(&self) -> f64 {
-        self.width() * self.height()
-    }
-
-    pub fn centre(&self) -> Point {
-        Point { x: self.left.midpoint(self.right), y: self.top.midpoint(self.bottom) }
-    }
-
+pub(super) trait Distances {
     /// Zero where they touch or overlap.
-    pub fn gap_to(&self, other: &Self) -> f64 {
-        let across = (self.left - other.right).max(other.left - self.right).max(0.0);
-        let down = (self.top - other.bottom).max(other.top - self.bottom).max(0.0);
-        (across.powi(2) + down.powi(2)).sqrt()
-    }
+    fn gap_to(&self, other: &Rect) -> f64;
 
     /// Zero for a point inside.
-    pub fn distance_to(&self, point: Point) -> f64 {
-        self.gap_to(&Self::between(point, point))
+    fn distance_to(&self, point: Point) -> f64 {
+        self.gap_to(&Rect::from_points(point, point))
     }
 
     /// From outside or inside.
-    pub fn distance_to_edge(&self, point: Point) -> f64 {
-        let depth = (point.x - self.left)
-            .min(self.right - point.x)
-            .min(point.y - self.top)
-            .min(self.bottom - point.y);
+    fn distance_to_edge(&self, point: Point) -> f64;
+
+    /// Whether the other is smaller and lies inside, give or take [`SLACK`].
+    fn holds(&self, other: &Rect) -> bool;
+}
+
+impl Distances for Rect {
+    fn gap_to(&self, other: &Rect) -> f64 {
+        let across = (self.x0 - other.x1).max(other.x0 - self.x1).max(0.0);
+        let down = (self.y0 - other.y1).max(other.y0 - self.y1).max(0.0);
+        across.hypot(down)
+    }
+
+    fn distance_to_edge(&self, point: Point) -> f64 {
+        let depth = (point.x - self.x0).min(self.x1 - point.x).min(point.y - self.y0).min(self.y1 - point.y);
         if depth > 0.0 { depth } else { self.distance_to(point) }
     }
 
-    /// Whether the other lies inside, give or take a hand's error.
-    pub fn holds(&self, other: &Self) -> bool {
-        const SLACK: f64 = 3.0;
-        other.area() < self.area()
-            && other.left > self.left - SLACK
-            && other.right < self.right + SLACK
-            && other.top > self.top - SLACK
-            && other.bottom < self.bottom + SLACK
+    fn holds(&self, other: &Rect) -> bool {
+        other.area() < self.area() && self.inflate(SLACK, SLACK).contains_rect(*other)
     }
 }
 
@@ -110,41 +53,33 @@ impl Turn {
         if !(45.0..135.0).contains(&self.degrees.rem_euclid(180.0)) {
             return anchor;
         }
-        let (centre, width, height) = (anchor.centre(), anchor.height(), anchor.width());
-        Rect::sized(Point { x: centre.x - width / 2.0, y: centre.y - height / 2.0 }, width, height)
+        Rect::from_center_size(anchor.center(), (anchor.height(), anchor.width()))
     }
 }
 
-/// Takes a shape's own square, from (0, 0) to (1, 1), to where the shape is: three of its corners say how.
+/// Takes a shape's own square, from (0, 0) to (1, 1), to where the shape is.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
-    top_left: Point,
-    top_right: Point,
-    bottom_left: Point,
-}
+pub(super) struct Placement(Affine);
 
 impl Placement {
     pub fn new(frame: Rect, turn: Turn) -> Self {
-        let (centre, (sin, cos)) = (frame.centre(), turn.degrees.to_radians().sin_cos());
         let width = if turn.mirrors_across { -frame.width() } else { frame.width() };
         let height = if turn.mirrors_down { -frame.height() } else { frame.height() };
-        let corner = |across: f64, down: f64| {
-            let (x, y) = (across * width, down * height);
-            Point { x: centre.x + x * cos - y * sin, y: centre.y + x * sin + y * cos }
-        };
-        Self { top_left: corner(-0.5, -0.5), top_right: corner(0.5, -0.5), bottom_left: corner(-0.5, 0.5) }
+        let centred = Affine::translate((-0.5, -0.5)).then_scale_non_uniform(width, height);
+        Self(centred.then_rotate(turn.degrees.to_radians()).then_translate(frame.center().to_vec2()))
     }
 
     pub fn point(&self, across: f64, down: f64) -> Point {
-        let Self { top_left: origin, top_right, bottom_left } = self;
-        Point {
-            x: origin.x + (top_right.x - origin.x) * across + (bottom_left.x - origin.x) * down,
-            y: origin.y + (top_right.y - origin.y) * across + (bottom_left.y - origin.y) * down,
-        }
+        self.0 * Point::new(across, down)
     }
 
     pub fn bounds(&self) -> Rect {
-        Rect::between(self.top_left, self.top_right).with(self.bottom_left).with(self.point(1.0, 1.0))
+        self.0.transform_rect_bbox(UNIT_SQUARE)
+    }
+
+    /// Whether its sides run along the rows and columns, so that it takes up all of its bounds.
+    pub fn is_square_to_grid(&self) -> bool {
+        self.0.determinant().abs() >= 0.98 * self.bounds().area()
     }
 }
 
@@ -157,16 +92,10 @@ pub(super) struct GroupSpace {
 
 impl GroupSpace {
     pub fn place(&self, frame: Rect, turn: Turn) -> Placement {
-        let share = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
-        let outer = |point: Point| {
-            let across = share(point.x - self.inner.left, self.inner.width());
-            self.placement.point(across, share(point.y - self.inner.top, self.inner.height()))
-        };
-        let own = Placement::new(frame, turn);
-        Placement {
-            top_left: outer(own.top_left),
-            top_right: outer(own.top_right),
-            bottom_left: outer(own.bottom_left),
-        }
+        // A group of lines that lie along one another has no width or no height.
+        let inverse = |length: f64| if length > 0.0 { length.recip() } else { 0.0 };
+        let to_unit_square = Affine::translate(-self.inner.origin().to_vec2())
+            .then_scale_non_uniform(inverse(self.inner.width()), inverse(self.inner.height()));
+        Placement(self.placement.0 * to_unit_square * Placement::new(frame, turn).0)
     }
 }

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::geometry::{Point, Rect};
+use kurbo::{Point, Rect};
 
 const ROWS: u32 = 1 << 20;
 const COLUMNS: u32 = 1 << 14;
 pub(super) const POINTS_A_PIXEL: f64 = 0.75;
+/// In a row or a column of so few points, nothing can be read.
+const SLIVER: f64 = 2.5;
 
 /// Counted from zero, and ordered as text is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,10 +52,21 @@ pub(super) struct Area {
 }
 
 impl Area {
-    /// From `B12:D14` or `B12`.
+    /// From two opposite corners.
+    pub fn between(a: Address, b: Address) -> Self {
+        Self {
+            first: Address { row: a.row.min(b.row), column: a.column.min(b.column) },
+            last: Address { row: a.row.max(b.row), column: a.column.max(b.column) },
+        }
+    }
+
+    /// From `B12:D14`, `B12` or `B:D`.
     pub fn parse(text: &str) -> Option<Self> {
         let (first, last) = text.split_once(':').unwrap_or((text, text));
-        Some(Self { first: Address::parse(first)?, last: Address::parse(last)? })
+        let corner =
+            |text: &str, row: u32| Address::parse(text).or_else(|| Address::parse(&format!("{text}{row}")));
+        Some(Self::between(corner(first, 1)?, corner(last, ROWS)?))
+            .filter(|_| text.contains(':') || Address::parse(text).is_some())
     }
 
     pub fn contains(&self, at: Address) -> bool {
@@ -65,6 +78,8 @@ impl Area {
 /// The heights of rows or the widths of columns, in points. What is hidden has none.
 pub(super) struct Axis {
     usual_size: f64,
+    /// Up to this size, one counts as hidden.
+    hidden_size: f64,
     spans: Vec<Span>,
 }
 
@@ -98,7 +113,11 @@ impl Axis {
     }
 
     pub fn is_hidden(&self, index: u32) -> bool {
-        self.size(index) == 0.0
+        self.size(index) <= self.hidden_size
+    }
+
+    pub fn is_sliver(&self, index: u32) -> bool {
+        self.size(index) <= SLIVER
     }
 
     fn size(&self, index: u32) -> f64 {
@@ -137,8 +156,9 @@ pub(super) struct Grid {
 
 impl Default for Grid {
     fn default() -> Self {
-        let axis = |usual_size| Axis { usual_size, spans: Vec::new() };
-        Self { rows: axis(15.0), columns: axis(48.0) }
+        let axis = |usual_size, hidden_size| Axis { usual_size, hidden_size, spans: Vec::new() };
+        // A text may run on out of a narrow column, but not out of a low row.
+        Self { rows: axis(15.0, SLIVER), columns: axis(48.0, 0.0) }
     }
 }
 
@@ -149,13 +169,13 @@ impl Grid {
 
     pub fn bounds(&self, at: Address) -> Rect {
         let corner = Point { x: self.columns.offset(at.column), y: self.rows.offset(at.row) };
-        Rect::sized(corner, self.columns.size(at.column), self.rows.size(at.row))
+        Rect::from_origin_size(corner, (self.columns.size(at.column), self.rows.size(at.row)))
     }
 
     /// The point that is so far right and down in a cell. As in Excel, it stays within the cell.
     pub fn point_in(&self, at: Address, right: f64, down: f64) -> Point {
         let cell = self.bounds(at);
-        Point { x: (cell.left + right).min(cell.right), y: (cell.top + down).min(cell.bottom) }
+        Point { x: (cell.x0 + right).min(cell.x1), y: (cell.y0 + down).min(cell.y1) }
     }
 }
 

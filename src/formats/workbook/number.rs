@@ -68,6 +68,14 @@ fn built_in(id: u32) -> &'static str {
 pub(super) struct NumberFormat {
     kind: Kind,
     epoch: Epoch,
+    /// For each of the sections between its semicolons, whether it shows nothing.
+    blank_sections: Vec<bool>,
+}
+
+pub(super) struct Shown {
+    pub text: String,
+    /// Excel shows nothing, so the text is the plain number.
+    pub is_hidden: bool,
 }
 
 #[derive(Default)]
@@ -84,10 +92,10 @@ enum Kind {
 
 impl NumberFormat {
     pub fn parse(code: &str, epoch: Epoch) -> Self {
-        if code.chars().count() > MAX_CODE_CHARS || code.eq_ignore_ascii_case("General") {
+        if code.is_empty() || code.chars().count() > MAX_CODE_CHARS || code.eq_ignore_ascii_case("General") {
             return Self::default();
         }
-        let Code { portable, letters, has_elapsed } = Code::scan(code);
+        let Code { portable, letters, has_elapsed, blank_sections } = Code::scan(code);
         let has_time = has_elapsed || letters.contains(['h', 's']);
         let has_date = letters.contains(['y', 'd', 'e', 'g', 'r'])
             || letters.contains("aaa")
@@ -100,11 +108,18 @@ impl NumberFormat {
             Ok(format) => Kind::Digits(format),
             Err(_) => Kind::General,
         };
-        Self { kind, epoch }
+        Self { kind, epoch, blank_sections }
     }
 
-    /// A value that the format would hide, or cannot show, comes as a plain number.
-    pub fn number(&self, value: f64) -> String {
+    /// A value that the format hides, or cannot show, comes as a plain number.
+    pub fn number(&self, value: f64) -> Shown {
+        // The sections are for positive numbers, negative ones, zero and text, unless they have conditions.
+        let section = if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) };
+        let has_conditions = matches!(&self.kind, Kind::Digits(format) if format.has_condition());
+        let is_blank = self.blank_sections.get(section).or(self.blank_sections.first()) == Some(&true);
+        if is_blank && !has_conditions {
+            return Shown { text: general(value), is_hidden: true };
+        }
         let is_in_calendar = value.abs() < END_OF_DAYS;
         let shown = match &self.kind {
             Kind::Date if is_in_calendar => self.date(value),
@@ -117,7 +132,12 @@ impl NumberFormat {
             Kind::Digits(format) if value.abs() < 1e15 => digits(format, value),
             _ => None,
         };
-        shown.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| general(value))
+        let is_hidden = shown.as_ref().is_some_and(|text| text.trim().is_empty());
+        Shown { text: shown.filter(|_| !is_hidden).unwrap_or_else(|| general(value)), is_hidden }
+    }
+
+    pub fn hides_text(&self) -> bool {
+        self.blank_sections.get(3) == Some(&true)
     }
 
     /// What a format such as `@"様"` puts before and after a text.
@@ -216,12 +236,18 @@ struct Code {
     /// The letters that stand for parts of a date or time, in lower case.
     letters: String,
     has_elapsed: bool,
+    blank_sections: Vec<bool>,
 }
 
 impl Code {
     fn scan(code: &str) -> Self {
         let code = code.replace("G/標準", "General");
-        let mut scanned = Self { portable: String::new(), letters: String::new(), has_elapsed: false };
+        let mut scanned = Self {
+            portable: String::new(),
+            letters: String::new(),
+            has_elapsed: false,
+            blank_sections: vec![true],
+        };
         let mut rest = code.as_str();
         while let Some(first) = rest.chars().next() {
             let through = |end: char| rest[1..].find(end).map_or(rest.len(), |at| at + 2);
@@ -241,6 +267,14 @@ impl Code {
             };
             let token;
             (token, rest) = rest.split_at(length);
+            let is_padding = token.starts_with(['_', '*']) || token.trim_matches(['"', '\\', ' ']).is_empty();
+            let is_setting =
+                token.starts_with('[') && !token[1..].starts_with(['h', 'm', 's', 'H', 'M', 'S']);
+            if token == ";" {
+                scanned.blank_sections.push(true);
+            } else if let Some(is_blank) = scanned.blank_sections.last_mut() {
+                *is_blank &= is_padding || is_setting;
+            }
             if let Some(inside) = token.strip_prefix('[') {
                 let is_elapsed = inside.trim_end_matches(']').chars().all(|c| "hmsHMS".contains(c));
                 scanned.has_elapsed |= is_elapsed;

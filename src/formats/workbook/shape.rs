@@ -1,7 +1,11 @@
 //! What is drawn over a sheet's cells.
 
-use super::geometry::{Placement, Point, Rect};
-use crate::document::Text;
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use kurbo::{ParamCurve, ParamCurveNearest, Point, Rect};
+
+use super::geometry::{Distances, Placement, SLACK};
+use crate::document::{Colour, Rgb, Text};
 
 pub(super) struct Shape {
     /// What a connector names when it is glued to this shape.
@@ -9,6 +13,7 @@ pub(super) struct Shape {
     pub bounds: Rect,
     pub text: Text,
     pub form: Form,
+    pub surface: Surface,
     /// The id of the innermost group that it belongs to.
     pub group: Option<u32>,
 }
@@ -24,9 +29,87 @@ pub(super) enum Form {
     },
     Picture,
     Line(Line),
+    /// It is hidden or covered, or has no outline, colour or text. People glue arrows to such a box to place their ends.
+    Unseen,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surface {
+    pub contour: Contour,
+    pub paint: Paint,
+    /// The colour of its outline, if it has one.
+    pub outline: Option<Rgb>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Contour {
+    /// One that takes up its bounds, but for rounded corners.
+    Box,
+    Oval,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Paint {
+    None,
+    Solid(Rgb),
+    /// Nothing shows through, whatever its colours are.
+    Opaque,
+    /// Something may show through.
+    #[default]
+    Translucent,
 }
 
 impl Shape {
+    pub fn new(bounds: Rect, form: Form) -> Self {
+        Self { id: None, bounds, text: Text::default(), form, surface: Surface::default(), group: None }
+    }
+
+    /// Once its text is known. A figure with no outline or fill but white is only its text.
+    pub fn settle_form(&mut self) {
+        self.surface.outline.take_if(|colour| colour.as_fill().is_none());
+        let Surface { paint, outline, .. } = self.surface;
+        let is_white = matches!(paint, Paint::Solid(colour) if colour.as_fill().is_none());
+        if matches!(self.form, Form::Figure) && outline.is_none() && (paint == Paint::None || is_white) {
+            self.form = if self.text.is_blank() { Form::Unseen } else { Form::Label };
+        }
+    }
+
+    pub fn hide(&mut self) {
+        self.text.mark(|marks| marks.is_hidden = true);
+        (self.form, self.surface) = (Form::Unseen, Surface { paint: Paint::None, ..Surface::default() });
+    }
+
+    /// The area in which nothing under it shows. A balloon is a remark, which does not withdraw what it lies on.
+    pub fn cover(&self) -> Option<Rect> {
+        let is_opaque = matches!(self.surface.paint, Paint::Solid(_) | Paint::Opaque);
+        match self.surface.contour {
+            Contour::Box if is_opaque => Some(self.bounds),
+            Contour::Oval if is_opaque => {
+                Some(Rect::from_center_size(self.bounds.center(), self.bounds.size() * FRAC_1_SQRT_2))
+            }
+            _ => None,
+        }
+    }
+
+    /// An empty oval, a red frame, or a text box that has only a ○.
+    pub fn is_ring(&self) -> bool {
+        let Surface { contour, paint, outline } = self.surface;
+        let is_clear = matches!(paint, Paint::None | Paint::Translucent);
+        let is_red_frame = contour == Contour::Box && outline.and_then(Rgb::as_text) == Some(Colour::Red);
+        let is_drawn = self.text.is_blank() && outline.is_some() && (self.is_round() || is_red_frame);
+        is_clear && (is_drawn || ["○", "◯", "〇"].contains(&&*self.text.plain()))
+    }
+
+    pub fn is_round(&self) -> bool {
+        self.surface.contour == Contour::Oval
+    }
+
+    pub fn is_picture(&self) -> bool {
+        matches!(self.form, Form::Picture)
+    }
+
     pub fn line(&self) -> Option<&Line> {
         match &self.form {
             Form::Line(line) => Some(line),
@@ -49,7 +132,7 @@ impl Shape {
         match self.form {
             Form::Callout { tip } => tip,
             // A little inside, so that a shape drawn along a cell's edge counts as in that cell.
-            _ => Point { x: self.bounds.left + 2.0, y: self.bounds.top + 2.0 },
+            _ => Point { x: self.bounds.x0 + 2.0, y: self.bounds.y0 + 2.0 },
         }
     }
 }
@@ -81,11 +164,11 @@ pub(super) enum Route {
         handles: [f64; 3],
     },
     Freehand(Vec<Point>),
-    Block(Heading),
+    Block(Direction),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Heading {
+pub(super) enum Direction {
     Right,
     Left,
     Up,
@@ -106,14 +189,14 @@ impl Line {
                 _ => vec![(0.0, 0.0), (a, 0.0), (a, b), (c, b), (c, 1.0), (1.0, 1.0)],
             },
             Route::Freehand(ref points) => points.iter().map(|point| (point.x, point.y)).collect(),
-            Route::Block(heading) => {
-                start.has_arrowhead = matches!(heading, Heading::LeftAndRight | Heading::UpAndDown);
+            Route::Block(direction) => {
+                start.has_arrowhead = matches!(direction, Direction::LeftAndRight | Direction::UpAndDown);
                 end.has_arrowhead = true;
-                match heading {
-                    Heading::Right | Heading::LeftAndRight => vec![(0.0, 0.5), (1.0, 0.5)],
-                    Heading::Left => vec![(1.0, 0.5), (0.0, 0.5)],
-                    Heading::Down | Heading::UpAndDown => vec![(0.5, 0.0), (0.5, 1.0)],
-                    Heading::Up => vec![(0.5, 1.0), (0.5, 0.0)],
+                match direction {
+                    Direction::Right | Direction::LeftAndRight => vec![(0.0, 0.5), (1.0, 0.5)],
+                    Direction::Left => vec![(1.0, 0.5), (0.0, 0.5)],
+                    Direction::Down | Direction::UpAndDown => vec![(0.5, 0.0), (0.5, 1.0)],
+                    Direction::Up => vec![(0.5, 1.0), (0.5, 0.0)],
                 }
             }
         };
@@ -121,8 +204,9 @@ impl Line {
         start.point = points.next().unwrap_or_default();
         end.point = points.next_back().unwrap_or(start.point);
         let bends = Vec::from_iter(points.take(8));
-        let bounds =
-            bends.iter().fold(Rect::between(start.point, end.point), |bounds, bend| bounds.with(*bend));
+        let bounds = bends
+            .iter()
+            .fold(Rect::from_points(start.point, end.point), |bounds, bend| bounds.union_pt(*bend));
         Self { start, end, bends, bounds, is_block_arrow: matches!(route, Route::Block(_)) }
     }
 
@@ -132,20 +216,25 @@ impl Line {
 
     /// Give or take a hand's error.
     pub fn touches(&self, point: Point) -> bool {
-        const SLACK: f64 = 3.0;
-        self.bounds.distance_to(point) <= SLACK && self.closest_to(point).distance_to(point) <= SLACK
+        self.bounds.distance_to(point) <= SLACK && self.closest_to(point).distance(point) <= SLACK
     }
 
     pub fn is_straight(&self) -> bool {
         self.bends.is_empty()
     }
 
+    /// Straight, and with neither end pointed or glued.
+    pub fn is_plain(&self) -> bool {
+        self.is_straight() && !self.has_arrowhead() && self.start.glued_to.or(self.end.glued_to).is_none()
+    }
+
     /// The point on the line that is closest to the given one.
     pub fn closest_to(&self, point: Point) -> Point {
         let (mut from, mut best) = (self.start.point, self.start.point);
         for to in self.bends.iter().chain([&self.end.point]) {
-            let candidate = point.closest_between(from, *to);
-            if candidate.distance_to(point) < best.distance_to(point) {
+            let leg = kurbo::Line::new(from, *to);
+            let candidate = leg.eval(leg.nearest(point, 0.0).t);
+            if candidate.distance(point) < best.distance(point) {
                 best = candidate;
             }
             from = *to;

@@ -3,47 +3,86 @@
 use std::rc::Rc;
 
 use super::number::NumberFormat;
-use crate::document::{Colour, Rgb};
+use crate::document::{Colour, Marks, Position, Rgb};
 
 #[derive(Clone, Default)]
 pub(super) struct Style {
-    pub font_marks: FontMarks,
-    pub look: Look,
+    pub font: Font,
+    /// Nothing for white.
+    pub fill: Option<Rgb>,
+    pub alignment: Alignment,
+    /// At its left or right.
     pub has_border: bool,
+    /// How many lines run from corner to corner.
+    pub diagonals: u8,
     /// Excel 365 shows this cell's TRUE or FALSE as a tick box.
     pub is_tick_box: bool,
     pub format: Rc<NumberFormat>,
 }
 
-/// What tells a heading from a row that was shaded to say something.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Look {
-    pub fill: Option<Rgb>,
-    pub is_bold: bool,
-    pub is_centred: bool,
+impl Style {
+    pub fn background(&self) -> Rgb {
+        self.fill.unwrap_or(Rgb::WHITE)
+    }
+
+    /// Whether its own font cannot be seen on its own fill.
+    pub fn hides_text(&self) -> bool {
+        self.font.is_unseen_on(self.background())
+    }
+
+    pub fn is_centred(&self) -> bool {
+        self.alignment.across == Some(Side::Middle)
+    }
 }
 
-/// What a font says about its text.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct FontMarks {
-    pub is_struck: bool,
-    pub colour: Option<Colour>,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Alignment {
+    /// By default, text is at the left and a number at the right.
+    pub across: Option<Side>,
+    /// By default, at the bottom.
+    pub down: Option<Side>,
+    pub indent: u8,
+    pub wraps: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    /// The left or the top.
+    Start,
+    Middle,
+    End,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Font {
+    /// Nothing for "automatic", which Excel shows as black on any fill.
     pub colour: Option<Rgb>,
     pub is_struck: bool,
     pub is_bold: bool,
     pub is_underlined: bool,
-    pub points: f64,
+    pub position: Option<Position>,
+    pub points: Option<f64>,
 }
 
 impl Font {
-    pub fn marks(&self) -> FontMarks {
+    /// `background` is nothing where it is not known.
+    pub fn marks(&self, background: Option<Rgb>) -> Marks {
+        let is_hidden = background.is_some_and(|background| self.is_unseen_on(background))
+            || self.points.is_some_and(|points| points > 0.0 && points < 2.0);
         let colour = self.colour.and_then(Rgb::as_text);
         let is_link = self.is_underlined && colour == Some(Colour::Blue);
-        FontMarks { is_struck: self.is_struck, colour: colour.filter(|_| !is_link) }
+        Marks {
+            is_hidden,
+            is_struck: self.is_struck,
+            colour: colour.filter(|_| !is_link && !is_hidden),
+            position: self.position,
+            ..Marks::default()
+        }
+    }
+
+    fn is_unseen_on(&self, background: Rgb) -> bool {
+        let channels = self.colour.unwrap_or(Rgb::BLACK).0.to_be_bytes().into_iter();
+        channels.zip(background.0.to_be_bytes()).all(|(text, behind)| text.abs_diff(behind) < 8)
     }
 }
 

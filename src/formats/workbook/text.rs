@@ -1,7 +1,7 @@
 //! Text in runs of one font each.
 
-use super::style::FontMarks;
-use crate::document::{Marks, Text};
+use super::style::Font;
+use crate::document::{Rgb, Text};
 use crate::formats::Unreadable;
 
 /// A stretch of text in one font.
@@ -9,34 +9,36 @@ use crate::formats::Unreadable;
 pub(super) struct Run {
     pub text: String,
     /// Nothing where it takes the cell's font.
-    pub font_marks: Option<FontMarks>,
+    pub font: Option<Font>,
 }
 
 impl Run {
     pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), font_marks: None }
+        Self { text: text.into(), font: None }
     }
 }
 
-/// The runs with their marks. One without a font of its own takes `cell_font`'s.
-pub(super) fn styled(runs: &[Run], cell_font: FontMarks) -> Text {
-    let marked = |run: &Run| {
-        let FontMarks { is_struck, colour } = run.font_marks.unwrap_or(cell_font);
-        Text::marked(&run.text, Marks { is_struck, colour, ..Marks::default() })
-    };
-    Text::joined(runs.iter().map(marked), "").trimmed()
+/// The runs with their marks. One without a font of its own takes `usual_font`.
+pub(super) fn styled(runs: &[Run], usual_font: &Font, background: Option<Rgb>) -> Text {
+    const MAX_EXPONENT_CHARS: usize = 3;
+    let marked =
+        |run: &Run| Text::marked(&run.text, run.font.as_ref().unwrap_or(usual_font).marks(background));
+    let mut text = Text::joined(runs.iter().map(marked), "").trimmed();
+    // People raise a whole text to make it small.
+    if text.spans().iter().all(|span| span.marks.position.is_some()) && text.size() > MAX_EXPONENT_CHARS + 1 {
+        text.mark(|marks| marks.position = None);
+    }
+    text
 }
 
-/// The text of a note or a shape, which has no cell to take a font from.
+/// The text of a note or a control, which has no cell to take a font from.
 pub(super) fn unstyled(runs: &[Run]) -> Text {
-    styled(runs, FontMarks::default())
+    styled(runs, &Font::default(), None)
 }
 
 /// What a cell holds.
 pub(super) enum Value<'a> {
     Empty,
-    /// A shared text for which there was no room.
-    Unread,
     Text(&'a [Run]),
     Number(f64),
     Truth(bool),
@@ -44,34 +46,16 @@ pub(super) enum Value<'a> {
     Formula(&'a str),
 }
 
-/// The texts that cells name by number. Files list them in the order of their first use.
+/// The texts that cells name by number.
 #[derive(Default)]
-pub(super) struct SharedTexts {
-    texts: Vec<Box<[Run]>>,
-    bytes: usize,
-}
+pub(super) struct SharedTexts(Vec<Box<[Run]>>);
 
 impl SharedTexts {
-    /// More than the sheets have room for, so it is seldom this that cuts them.
-    const MAX_BYTES: usize = 40 << 20;
-    /// What a run takes in memory besides its text.
-    const RUN_BYTES: usize = 80;
-
     pub fn push(&mut self, runs: Vec<Run>) {
-        self.bytes +=
-            size_of::<Box<[Run]>>() + runs.iter().map(|run| run.text.len() + Self::RUN_BYTES).sum::<usize>();
-        self.texts.push(runs.into());
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.bytes > Self::MAX_BYTES
+        self.0.push(runs.into());
     }
 
     pub fn value(&self, number: usize) -> Result<Value<'_>, Unreadable> {
-        match self.texts.get(number) {
-            Some(runs) => Ok(Value::Text(runs)),
-            None if self.is_full() => Ok(Value::Unread),
-            None => Err(Unreadable::Damaged),
-        }
+        self.0.get(number).map(|runs| Value::Text(runs)).ok_or(Unreadable::Damaged)
     }
 }

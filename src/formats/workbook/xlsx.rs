@@ -7,53 +7,65 @@ mod drawing;
 mod notes;
 mod outline;
 mod package;
+mod pictures;
+mod rules;
 mod strings;
 mod styles;
 mod theme;
 mod xml;
 
+use std::collections::HashMap;
+
 use self::cells::Shared;
 use self::package::Package;
+use self::pictures::CellPictures;
 use self::styles::Styles;
 use super::book::{Book, Tab};
 use super::number::Epoch;
 use super::sheet::Sheet;
 use crate::document::Omission;
+use crate::formats::Budget;
 use crate::formats::Unreadable;
 
-pub(super) fn read(bytes: &[u8], book: &mut Book<'_>) -> Result<(), Unreadable> {
-    let package = Package::open(bytes, book.budget)?;
+pub(super) fn read(bytes: &[u8], book: &mut Book<'_>, budget: &Budget) -> Result<(), Unreadable> {
+    let package = Package::open(bytes, budget)?;
     let root = package.relations("")?;
     let workbook_part = root.first("officeDocument").unwrap_or("xl/workbook.xml");
-    let (mut epoch, mut tabs) = (Epoch::Year1900, None);
-    package.each(workbook_part, &["workbookPr", "sheets"], |element| {
+    let (mut epoch, mut tabs, mut names) = (Epoch::Year1900, None, HashMap::new());
+    package.each(workbook_part, &["workbookPr", "sheets", "definedName"], |element| {
         if element.name() == "sheets" {
             tabs = Some(element.children);
+        } else if element.name() == "definedName" {
+            names.insert(element.attribute("name").unwrap_or_default().into_owned(), element.text);
         } else if element.is_on("date1904") {
             epoch = Epoch::Year1904;
         }
     })?;
     let tabs = tabs.ok_or(Unreadable::Damaged)?;
+    let listed = tabs.iter().map(|tab| Tab {
+        name: strings::unescaped(&tab.attribute("name").unwrap_or_default()),
+        hidden: tab.attribute("state").is_some_and(|state| state != "visible"),
+    });
+    book.set_tabs(listed.collect())?;
     let relations = package.relations(workbook_part)?;
 
     let styles = Styles::read(&package, &relations, epoch)?;
     let shared = Shared {
         strings: strings::read_shared(&package, &relations, &styles.colours)?,
         people: notes::read_people(&package, &relations).unwrap_or_default(),
-        cell_pictures: drawing::read_cell_pictures(&package, &relations).unwrap_or_default(),
+        cell_pictures: CellPictures::read(&package, &relations),
+        names,
         styles,
     };
 
     for tab in &tabs {
-        let mut sheet = book.start_sheet(tabs.len())?;
+        let mut sheet = book.start_sheet();
         // A module of macros is listed as a sheet, and has no part.
         if let Some(id) = tab.attribute("id").filter(|id| !id.is_empty()) {
             let part = relations.target(&id).ok_or(Unreadable::Damaged)?;
             read_sheet(&package, part, &shared, &mut sheet)?;
         }
-        let name = strings::unescaped(&tab.attribute("name").unwrap_or_default());
-        let hidden = tab.attribute("state").is_some_and(|state| state != "visible");
-        book.end_sheet(Tab { name, hidden }, sheet)?;
+        book.end_sheet(sheet);
     }
     Ok(())
 }
@@ -65,6 +77,10 @@ fn read_sheet(
     sheet: &mut Sheet,
 ) -> Result<(), Unreadable> {
     let relations = package.relations(part)?;
+    // Of a sheet that was not asked for, only the pictures are counted.
+    if sheet.rows().is_empty() && shared.cell_pictures.is_empty() {
+        return drawing::read(package, &relations, &shared.styles.colours, sheet).or(Ok(()));
+    }
     let controls = cells::read(package, part, &relations, shared, sheet)?;
     let outcomes = [
         notes::read(package, &relations, shared, sheet),
@@ -75,7 +91,7 @@ fn read_sheet(
     for outcome in outcomes {
         match outcome {
             Err(Unreadable::Damaged) => sheet.omit(Omission::DamagedParts),
-            Err(Unreadable::TooMuchContent) => sheet.omit(Omission::LaterCells),
+            Err(Unreadable::TooMuchContent) => sheet.omit(Omission::Incomplete),
             other => other?,
         }
     }

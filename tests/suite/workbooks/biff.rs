@@ -47,14 +47,22 @@ impl Xls {
 
     /// Numbers up to 4 are taken by the plain font.
     pub fn font(&mut self, colour: u16, is_struck: bool) -> u16 {
-        self.global(0x0031, &words(&[220, u16::from(is_struck) << 3, colour, 400, 0, 0, 0, 0]));
+        self.add_font([220, u16::from(is_struck) << 3, colour, 400, 0, 0, 0, 0])
+    }
+
+    pub fn add_font(&mut self, fields: [u16; 8]) -> u16 {
+        self.global(0x0031, &words(&fields));
         self.font_count += 1;
         self.font_count + 4
     }
 
     pub fn style(&mut self, font: u16, format: u16, fill: Option<u16>) -> u16 {
         let pattern = u16::from(fill.is_some()) << 10;
-        self.styles.push(words(&[font, format, 0, 0, 0, 0, 0, 0, pattern, fill.unwrap_or(64)]));
+        self.add_style([font, format, 0, 0, 0, 0, 0, 0, pattern, fill.unwrap_or(64)])
+    }
+
+    pub fn add_style(&mut self, fields: [u16; 10]) -> u16 {
+        self.styles.push(words(&fields));
         self.styles.len() as u16
     }
 

@@ -1,8 +1,6 @@
 //! What the cells of an `.xlsx` file say, by their values and by their looks.
 
-use rust_xlsxwriter::{
-    Color, ConditionalFormatFormula, ExcelDateTime, Format, FormatPattern, Formula, Note, Url, Workbook,
-};
+use rust_xlsxwriter::{Color, ExcelDateTime, Format, FormatPattern, Formula, Note, Url, Workbook};
 use serde_json::json;
 
 use super::parts::{Parts, SHEET};
@@ -58,8 +56,8 @@ async fn struck_and_coloured_text_is_marked_to_the_letter() {
     .await;
     let expected = ["上限は~~20~~[red: 50]件", "~~廃止~~|~~旧~~新", "[red row] 追加|必須"];
     assert_eq!(lines(&answer)[..3], expected);
-    assert_eq!(lines(&answer)[3..], ["[blue: theme]|[grey: tint]|indexed", "nearly black|white"]);
-    assert!(says(&answer, "~~x~~ is struck out; [red: x] or [red row] gives the colour of text."));
+    assert_eq!(lines(&answer)[3..], ["[blue: theme]|[grey: tint]|indexed", "nearly black|[hidden: white]"]);
+    assert!(says(&answer, "~~x~~ is struck out; [red: x] or [red row] gives the colour of text"));
 }
 
 #[tokio::test]
@@ -214,12 +212,4 @@ async fn the_readings_of_kanji_are_left_out() {
         with_reading,
     );
     assert_eq!(lines(&read(parts.zipped()).await), ["氏名"]);
-}
-
-#[tokio::test]
-async fn conditional_formats_are_said_to_be_unread() {
-    let rule = ConditionalFormatFormula::new().set_rule("=TRUE").set_format(filled(Color::Gray));
-    let answer =
-        read(xlsx(|sheet| sheet.write(0, 0, "完了")?.add_conditional_format(0, 0, 9, 0, &rule))).await;
-    assert!(lines(&answer) == ["完了"] && says(&answer, "conditional formatting"), "{answer:?}");
 }

@@ -7,13 +7,13 @@ use super::{lines, read, says, xlsx};
 use crate::support::App;
 
 /// A column and a row.
-type Corner = (u32, u32);
+pub type Corner = (u32, u32);
 
-const OUTLINED: &str = "<a:ln><a:solidFill/></a:ln>";
-const BARE: &str = "<a:noFill/><a:ln><a:noFill/></a:ln>";
-const ARROW: &str = r#"<a:ln><a:tailEnd type="triangle"/></a:ln>"#;
+pub const OUTLINED: &str = "<a:ln><a:solidFill/></a:ln>";
+pub const BARE: &str = "<a:noFill/><a:ln><a:noFill/></a:ln>";
+pub const ARROW: &str = r#"<a:ln><a:tailEnd type="triangle"/></a:ln>"#;
 
-fn anchored(from: Corner, to: Corner, content: &str) -> String {
+pub fn anchored(from: Corner, to: Corner, content: &str) -> String {
     let corner = |(column, row)| format!("<xdr:col>{column}</xdr:col><xdr:row>{row}</xdr:row>");
     format!(
         "<xdr:twoCellAnchor><xdr:from>{}</xdr:from><xdr:to>{}</xdr:to>{content}</xdr:twoCellAnchor>",
@@ -22,25 +22,25 @@ fn anchored(from: Corner, to: Corner, content: &str) -> String {
     )
 }
 
-fn shape(id: u32, properties: &str, text: &str) -> String {
+pub fn shape(id: u32, properties: &str, text: &str) -> String {
     format!(
         r#"<xdr:sp><xdr:nvSpPr><xdr:cNvPr id="{id}"/></xdr:nvSpPr><xdr:spPr>{properties}</xdr:spPr>
         <xdr:txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></xdr:txBody></xdr:sp>"#
     )
 }
 
-fn preset(name: &str) -> String {
+pub fn preset(name: &str) -> String {
     format!(r#"<a:prstGeom prst="{name}"/>"#)
 }
 
-fn connector(glue: &str, properties: &str) -> String {
+pub fn connector(glue: &str, properties: &str) -> String {
     format!(
         r#"<xdr:cxnSp><xdr:nvCxnSpPr><xdr:cNvPr id="99"/><xdr:cNvCxnSpPr>{glue}</xdr:cNvCxnSpPr></xdr:nvCxnSpPr>
         <xdr:spPr>{properties}</xdr:spPr></xdr:cxnSp>"#
     )
 }
 
-fn figure(id: u32, from: Corner, to: Corner, text: &str) -> String {
+pub fn figure(id: u32, from: Corner, to: Corner, text: &str) -> String {
     anchored(from, to, &shape(id, OUTLINED, text))
 }
 
@@ -48,7 +48,7 @@ fn arrow(from: Corner, to: Corner, turn: &str) -> String {
     anchored(from, to, &connector("", &format!("<a:xfrm {turn}/>{ARROW}")))
 }
 
-fn drawn_over(file: Vec<u8>, anchors: &[String]) -> Parts {
+pub fn drawn_over(file: Vec<u8>, anchors: &[String]) -> Parts {
     Parts::of(file).related(
         SHEET,
         "drawing",
@@ -57,7 +57,7 @@ fn drawn_over(file: Vec<u8>, anchors: &[String]) -> Parts {
     )
 }
 
-fn drawn(anchors: &[String]) -> Vec<u8> {
+pub fn drawn(anchors: &[String]) -> Vec<u8> {
     drawn_over(xlsx(|sheet| Ok(sheet)), anchors).zipped()
 }
 
@@ -65,7 +65,7 @@ fn drawn(anchors: &[String]) -> Vec<u8> {
 async fn shapes_stand_in_their_own_sheet_in_the_order_of_its_rows() {
     let text_box = |text: &str| Shape::textbox().set_text(text);
     let mut book = Workbook::new();
-    let sheet = book.add_worksheet().write(0, 0, "上").unwrap().write(9, 0, "下").unwrap();
+    let sheet = book.add_worksheet().write(0, 0, "上").unwrap().write(14, 0, "下").unwrap();
     sheet.insert_shape(20, 0, &text_box("最後")).unwrap().insert_shape(5, 4, &text_box("10\n20")).unwrap();
     sheet.insert_shape(5, 0, &text_box("保存 & 戻る")).unwrap();
     book.add_worksheet().insert_shape(0, 0, &text_box("別のシート")).unwrap();

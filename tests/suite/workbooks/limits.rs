@@ -123,7 +123,7 @@ fn watch_for_panics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let file = panic.location().map_or("", |location| location.file());
-        if ["formats/workbook", "ssfmt", "calamine"].iter().any(|name| file.contains(name)) {
+        if ["formats/workbook", "ssfmt"].iter().any(|name| file.contains(name)) {
             PANICS.lock().unwrap().push(panic.to_string());
         }
         usual(panic);

@@ -87,15 +87,11 @@ fn node(instance: u16, kind: u16, data: &[u8]) -> Vec<u8> {
     [&words(&[instance << 4, kind, data.len() as u16, 0]), data].concat()
 }
 
+fn object(shape_type: u16, kind: u16, cells: [u16; 4], text: &'static str) -> Object {
+    Object { shape_type, kind, cells, properties: Vec::new(), state: Vec::new(), text }
+}
+
 pub fn drawing() -> Xls {
-    let object = |shape_type, kind, cells, text| Object {
-        shape_type,
-        kind,
-        cells,
-        properties: Vec::new(),
-        state: Vec::new(),
-        text,
-    };
     let arrowhead = || vec![0x01D1, 1, 0];
     let objects = [
         object(202, 0x19, [3, 0, 5, 3], "半角も許可"),
@@ -109,7 +105,15 @@ pub fn drawing() -> Xls {
         object(202, 0x06, [0, 12, 2, 14], "10\n20"),
         object(75, 0x08, [1, 30, 5, 40], ""),
     ];
-    let pieces = Vec::from_iter((1..).zip(&objects).map(|(id, object): (u16, _)| {
+    let mut xls = Xls::default();
+    xls.row(0, 0, &["周期"]);
+    draw(&mut xls, &objects);
+    xls.add(0x001C, &words(&[0, 0, 0, 1, 0]));
+    xls
+}
+
+fn draw(xls: &mut Xls, objects: &[Object]) {
+    let pieces = Vec::from_iter((1..).zip(objects).map(|(id, object): (u16, _)| {
         let [left, top, right, bottom] = object.cells;
         let content = [
             node(object.shape_type, 0xF00A, &words(&[id, 0, 0, 0])),
@@ -123,10 +127,8 @@ pub fn drawing() -> Xls {
     let rules = node(1, 0xF005, &node(0, 0xF012, &words(&[1, 0, 5, 0, 4, 0, 7, 0, 0, 0, 0, 0])));
     let whole = node(0, 0xF002, &[node(0, 0xF003, &pieces.concat()), rules.clone()].concat());
 
-    let mut xls = Xls::default();
-    xls.row(0, 0, &["周期"]);
     xls.add(0x00EC, &whole[..16]);
-    for ((id, object), piece) in (1..).zip(&objects).zip(&pieces) {
+    for ((id, object), piece) in (1..).zip(objects).zip(&pieces) {
         // Excel goes over to continuation records in a large drawing.
         xls.add(if id < 5 { 0x00EC } else { 0x003C }, piece);
         xls.add(
@@ -141,8 +143,6 @@ pub fn drawing() -> Xls {
         }
     }
     xls.add(0x00EC, &rules);
-    xls.add(0x001C, &words(&[0, 0, 0, 1, 0]));
-    xls
 }
 
 #[tokio::test]
@@ -166,12 +166,102 @@ async fn a_password_is_named_as_the_reason() {
 }
 
 #[tokio::test]
-async fn an_excel_95_file_gives_its_values_and_says_what_it_lacks() {
+async fn only_what_is_seen_is_current() {
+    const WHITE: u16 = 9;
+    let mut xls = Xls::default();
+    let white = xls.font(WHITE, false);
+    let (in_white, blank_format) = (xls.style(white, 0, None), xls.formatted(";;;"));
+    xls.row(0, 0, &["postalCode", "member_id"]);
+    xls.add(0x00E5, &words(&[1, 0, 0, 0, 1]));
+    xls.row(1, in_white, &["白"]);
+    xls.row(2, blank_format, &["書式"]);
+    xls.row(3, 0, &["上限", "20件"]);
+    xls.row(4, 0, &["高さなし"]);
+    xls.add(0x0208, &words(&[4, 0, 1, 0, 0, 0, 0x40, 0]));
+    draw(&mut xls, &[object(1, 0x02, [1, 3, 2, 4], "50件")]);
+    let expected = [
+        "postalCode",
+        "[hidden: 白]",
+        "[hidden: 書式]",
+        "上限|[hidden: 20件]",
+        "[shape] 50件",
+        "[hidden row] 高さなし",
+    ];
+    assert_eq!(lines(&read(xls.bytes()).await), expected);
+}
+
+#[tokio::test]
+async fn exponents_indents_choices_and_withdrawals_are_marked() {
+    let mut xls = Xls::default();
+    let raised = xls.add_font([220, 0, AUTOMATIC, 400, 1, 0, 0, 0]);
+    let indented = xls.add_style([0, 0, 0, 1, 1, 0, 0, 0, 0, 64]);
+    let (crossed, grey) =
+        (xls.add_style([0, 0, 0, 0, 0, 0, 0xC000, 0, 0x20, 64]), xls.style(0, 0, Some(GREY)));
+    xls.add(0x0014, &counted("&C旧版"));
+    xls.row(0, 0, &["項目", "新規", "編集"]);
+    xls.row(1, 0, &["通知", "要", "不要"]);
+    xls.row(2, indented, &["件数"]);
+    let power = xls.share("106", &[2, raised]);
+    xls.shared(2, 1, 0, power);
+    xls.row(3, crossed, &["性別"]);
+    xls.add(0x00BE, &words(&[3, 1, crossed, grey, 2]));
+    let list = [vec![0x17, 4, 1], wide("要\0不要")].concat();
+    let texts = ["\0", "\0", "迷えば要", "\0"].map(counted).concat();
+    xls.add(
+        0x01BE,
+        &[words(&[3, 0]), texts, words(&[list.len() as u16, 0]), list, words(&[0, 0, 1, 1, 9, 1, 1])]
+            .concat(),
+    );
+    draw(&mut xls, &[Object { properties: vec![0x01BF, 0, 0x10], ..object(3, 0x03, [2, 1, 3, 2], "") }]);
+    let expected = [
+        "[header or footer: 旧版]",
+        "項目|新規[choices: 要, 不要][note: 迷えば要]|編集",
+        "通知|要|[circled: 不要]",
+        "  件数|10^6",
+        "~~性別~~|[crossed out]|[grey fill]",
+    ];
+    assert_eq!(lines(&read(xls.bytes()).await), expected);
+}
+
+#[tokio::test]
+async fn an_excel_95_file_keeps_its_code_page_formats_and_fonts() {
     let record = |kind, data: &[u8]| [&words(&[kind, data.len() as u16]), data].concat();
     let (start, end) = (|kind| record(0x0809, &words(&[0x0500, kind, 0, 0])), record(0x000A, &[]));
-    let cell = record(0x0203, &words(&[0, 0, 0, 0, 0, 0, 0x4000]));
-    let stream =
-        [start(5), record(0x0085, b"\x1c\0\0\0\0\0\x01A"), end.clone(), start(0x10), cell, end].concat();
-    let answer = read(compound_file("Book", &stream)).await;
-    assert!(lines(&answer) == ["2"] && says(&answer, "struck-out text looks current"), "{answer:?}");
+    let japanese = |text: &str| encoding_rs::SHIFT_JIS.encode(text).0.into_owned();
+    let short = |text: &str| [vec![japanese(text).len() as u8], japanese(text)].concat();
+    let long = |text: &str| [words(&[japanese(text).len() as u16]), japanese(text)].concat();
+    let font = |flags| record(0x0031, &words(&[220, flags, AUTOMATIC, 400, 0, 0, 0, 0]));
+    let style = |font, format| record(0x00E0, &words(&[font, format, 0, 0, 0, 0, 0, 0]));
+    let number =
+        |column, style| record(0x0203, &[&words(&[0, column, style])[..], &46113f64.to_le_bytes()].concat());
+    let globals = [
+        start(5),
+        record(0x0042, &words(&[932])),
+        font(0),
+        font(8),
+        record(0x041E, &[words(&[164]), short("#,##0\"円\"")].concat()),
+        style(0, 0),
+        style(0, 164),
+        style(0, 14),
+        style(1, 0),
+    ]
+    .concat();
+    let tab = |offset: usize| record(0x0085, &[words(&[offset as u16, 0, 0]), short("仕様")].concat());
+    let sheet = [
+        start(0x10),
+        number(0, 0),
+        number(1, 1),
+        number(2, 2),
+        record(0x0204, &[words(&[1, 0, 3]), long("廃止")].concat()),
+        record(0x001C, &[words(&[1, 0]), long("来期から")].concat()),
+        record(0x005D, &[0; 34]),
+        end.clone(),
+    ];
+    let tab = tab(globals.len() + tab(0).len() + end.len());
+    let answer = read(compound_file("Book", &[globals, tab, end, sheet.concat()].concat())).await;
+    assert_eq!(lines(&answer), ["46113|46,113円|2026-04-01", "~~廃止~~[note: 来期から]"]);
+    assert!(
+        answer.json["sheets"][0]["name"] == "仕様" && says(&answer, "Of an Excel 95 file, shapes"),
+        "{answer:?}"
+    );
 }

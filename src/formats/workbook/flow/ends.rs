@@ -3,8 +3,10 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use crate::formats::workbook::geometry::Point;
-use crate::formats::workbook::grid::Address;
+use kurbo::Point;
+
+use crate::formats::workbook::geometry::{Distances, SLACK};
+use crate::formats::workbook::grid::{Address, Area};
 use crate::formats::workbook::shape::{End, Form, Line, Shape};
 use crate::formats::workbook::sheet::Sheet;
 
@@ -98,6 +100,12 @@ impl<'a> Ends<'a> {
         let (mut figures, mut dead_ends) = (Vec::new(), Vec::new());
         while let Some(end) = ends.pop() {
             let glued = end.glued_to.and_then(|id| self.index_by_id.get(&id).copied());
+            let unseen = glued.filter(|index| matches!(self.sheet.shapes[*index].form, Form::Unseen));
+            if let Some(node) = unseen.and_then(|index| self.seen_in_place_of(index)) {
+                figures.push(node);
+                continue;
+            }
+            let glued = glued.filter(|_| unseen.is_none());
             // A line may well stop at the ring that someone drew around it.
             let is_meant = |index: &usize| {
                 Node::Shape(*index).is_definite(self.sheet)
@@ -107,14 +115,19 @@ impl<'a> Ends<'a> {
                 figures.push(Node::Shape(index));
                 continue;
             }
-            let met = self.other_lines(&passed).filter(|other| other.touches(end.point));
+            let shares_box = |other: &Line| {
+                unseen.is_some() && [other.start.glued_to, other.end.glued_to].contains(&end.glued_to)
+            };
+            let met = self.other_lines(&passed).filter(|other| other.touches(end.point) || shares_box(other));
             // Where several arrows leave one plain bar, it is the bar that leads on.
             let Some(met) = met.min_by_key(|other| other.has_arrowhead()) else {
                 dead_ends.push(end.point);
                 continue;
             };
             passed.push(met);
-            ends.extend(ends_toward(met, toward));
+            ends.extend(
+                ends_toward(met, toward).filter(|next| unseen.is_none() || next.glued_to != end.glued_to),
+            );
             if !met.has_arrowhead() {
                 for branch in Vec::from_iter(self.other_lines(&passed)) {
                     let leads_away = |end: &End| !met.touches(end.point);
@@ -137,6 +150,38 @@ impl<'a> Ends<'a> {
         Reached { nodes, is_direct: passed.len() == 1 }
     }
 
+    /// Whether the end is glued to an invisible box at which an arrow starts.
+    pub fn leads_into_arrow(&self, end: &End) -> bool {
+        let glued = end.glued_to.and_then(|id| self.index_by_id.get(&id));
+        let mut arrows = self.sheet.shapes.iter().filter_map(Shape::line).filter(|line| line.has_arrowhead());
+        glued.is_some_and(|index| matches!(self.sheet.shapes[*index].form, Form::Unseen))
+            && arrows
+                .any(|arrow| ends_toward(arrow, Toward::Source).any(|tail| tail.glued_to == end.glued_to))
+    }
+
+    /// What the eye takes an invisible box for: the shape that it lies on, the shapes that it is around, or the text under it.
+    fn seen_in_place_of(&self, index: usize) -> Option<Node> {
+        let unseen = self.sheet.shapes[index].bounds;
+        let shapes = self.searched(&self.sheet.shapes).iter().enumerate();
+        let mut seen = shapes.filter(|(_, shape)| !matches!(shape.form, Form::Line(_) | Form::Unseen));
+        let is_host = |(index, shape): &(usize, &Shape)| {
+            let is_thing = !shape.text.is_blank() || Node::Shape(*index).is_definite(self.sheet);
+            is_thing && shape.bounds.distance_to(unseen.center()) <= SLACK && !unseen.holds(&shape.bounds)
+        };
+        let host =
+            seen.clone().filter(is_host).min_by(|a, b| a.1.bounds.area().total_cmp(&b.1.bounds.area()));
+        if let Some((host, _)) = host {
+            return Some(Node::Shape(host));
+        }
+        if seen.any(|(_, shape)| !shape.text.is_blank() && unseen.holds(&shape.bounds)) {
+            return Some(Node::Shape(index));
+        }
+        let inside = unseen.inflate(-1.0, -1.0);
+        let corner = |x, y| self.sheet.grid.cell_at(Point::new(x, y));
+        let area = Area::between(corner(inside.x0, inside.y0), corner(inside.x1, inside.y1));
+        self.sheet.values_in(area).next().map(|(at, _)| Node::Cell(at))
+    }
+
     fn other_lines(&self, passed: &[&Line]) -> impl Iterator<Item = &'a Line> {
         let lines = self
             .searched(&self.sheet.shapes)
@@ -151,7 +196,7 @@ impl<'a> Ends<'a> {
         self.searched(&self.sheet.shapes).iter().any(|shape| {
             shape.bounds.distance_to(end) <= REACH
                 && shape.is_label()
-                && line.closest_to(shape.bounds.centre()).distance_to(end) < 1.0
+                && line.closest_to(shape.bounds.center()).distance(end) < 1.0
         })
     }
 
@@ -170,7 +215,7 @@ impl<'a> Ends<'a> {
     /// A line that stops deep inside a frame is not about the frame.
     fn figure_at(&self, point: Point, reach: f64) -> Option<usize> {
         self.best(point, |shape| {
-            !matches!(shape.form, Form::Label | Form::Line(_))
+            !matches!(shape.form, Form::Label | Form::Line(_) | Form::Unseen)
                 && shape.bounds.distance_to_edge(point) <= reach
         })
     }

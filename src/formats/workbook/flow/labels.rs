@@ -2,27 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::Arrow;
+use super::arrow::Arrow;
+use crate::formats::workbook::geometry::Distances;
 use crate::formats::workbook::shape::{Form, Shape};
-use crate::formats::{Budget, Unreadable};
 
 /// How far from its arrow a label may stand, in points.
 const REACH: f64 = 12.0;
 /// An arrow seldom has two labels, so one that has a label counts as this much farther away.
 const TAKEN: f64 = 20.0;
 
-/// `told` holds the indexes of the shapes whose text is already in use, and gains those of the labels.
-pub(super) fn attach<'a>(
-    shapes: &'a [Shape],
-    arrows: &mut [Arrow<'a>],
-    told: &mut BTreeSet<usize>,
-    budget: &Budget,
-) -> Result<(), Unreadable> {
+/// `used` holds the indexes of the shapes whose text is already in use, and gains those of the labels.
+pub(super) fn attach<'a>(shapes: &'a [Shape], arrows: &mut [Arrow<'a>], used: &mut BTreeSet<usize>) {
     let mut labels = Vec::new();
     for (index, label) in
-        shapes.iter().enumerate().filter(|(index, shape)| !told.contains(index) && shape.is_label())
+        shapes.iter().enumerate().filter(|(index, shape)| !used.contains(index) && shape.is_label())
     {
-        budget.check_time()?;
         let nearest = arrows.iter().filter_map(|arrow| distance(label, arrow)).min_by(f64::total_cmp);
         if let Some(nearest) = nearest.filter(|nearest| !titles_a_frame(label, shapes, *nearest)) {
             labels.push((nearest, index));
@@ -37,10 +31,9 @@ pub(super) fn attach<'a>(
             .filter_map(|arrow| Some((distance(label, arrow)? + TAKEN * arrow.labels.len() as f64, arrow)));
         if let Some((_, arrow)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
             arrow.labels.push(&label.text);
-            told.insert(index);
+            used.insert(index);
         }
     }
-    Ok(())
 }
 
 /// From the label's middle, if the arrow passes within reach.
@@ -48,8 +41,8 @@ fn distance(label: &Shape, arrow: &Arrow<'_>) -> Option<f64> {
     if label.bounds.gap_to(&arrow.line.bounds) > REACH {
         return None;
     }
-    let closest = arrow.line.closest_to(label.bounds.centre());
-    (label.bounds.distance_to(closest) <= REACH).then(|| closest.distance_to(label.bounds.centre()))
+    let closest = arrow.line.closest_to(label.bounds.center());
+    (label.bounds.distance_to(closest) <= REACH).then(|| closest.distance(label.bounds.center()))
 }
 
 /// A title sits on the top edge of a frame, and closer to it than to any arrow.
@@ -57,8 +50,8 @@ fn titles_a_frame(label: &Shape, shapes: &[Shape], nearest_arrow: f64) -> bool {
     let title = label.bounds;
     shapes.iter().filter(|shape| matches!(shape.form, Form::Figure) && shape.text.is_blank()).any(|frame| {
         let frame = frame.bounds;
-        frame.left <= title.left
-            && title.right <= frame.right
-            && (title.centre().y - frame.top).abs() < nearest_arrow.min(REACH)
+        frame.x0 <= title.x0
+            && title.x1 <= frame.x1
+            && (title.center().y - frame.y0).abs() < nearest_arrow.min(REACH)
     })
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::ends::Node;
 use crate::document::Text;
+use crate::formats::workbook::geometry::Distances;
 use crate::formats::workbook::shape::{Form, Shape};
 use crate::formats::workbook::sheet::Sheet;
-use crate::formats::{Budget, Unreadable};
 
 /// A longer text is given once in full, and by its start at each arrow.
 const MAX_NAME_CHARS: usize = 60;
@@ -17,28 +17,23 @@ const MAX_MEMBERS: usize = 8;
 pub(super) struct Names {
     by_node: BTreeMap<Node, Text>,
     /// The shapes whose whole text is in some name, by index.
-    pub shapes_told: BTreeSet<usize>,
+    pub shapes_used: BTreeSet<usize>,
 }
 
 impl Names {
-    pub fn new(
-        sheet: &Sheet,
-        nodes: impl Iterator<Item = Node>,
-        budget: &Budget,
-    ) -> Result<Self, Unreadable> {
-        let mut shapes_told = BTreeSet::new();
+    pub fn new(sheet: &Sheet, nodes: impl Iterator<Item = Node>) -> Self {
+        let mut shapes_used = BTreeSet::new();
         let mut named = Vec::new();
         // An icon and its caption are one thing, whichever of them an arrow touches.
         let mut things_by_name: HashMap<Text, BTreeSet<Node>> = HashMap::new();
         for node in BTreeSet::from_iter(nodes) {
-            budget.check_time()?;
             let (mut thing, at) = (node, node.cell(sheet));
             let name = match node {
                 Node::Shape(index) => {
                     let namers = namers(&sheet.shapes, index);
                     let texts =
                         Vec::from_iter(namers.iter().map(|namer| shortened(&sheet.shapes[*namer].text)));
-                    shapes_told.extend(namers.iter().filter(|namer| !is_long(&sheet.shapes[**namer].text)));
+                    shapes_used.extend(namers.iter().filter(|namer| !is_long(&sheet.shapes[**namer].text)));
                     match namers[..] {
                         [] => Text::from(&*format!("(shape at {at})")),
                         [only] => {
@@ -61,7 +56,7 @@ impl Names {
             let place = if is_shared { format!("@{}", thing.cell(sheet)) } else { String::new() };
             by_node.insert(node, Text::joined([name, place.as_str().into()], ""));
         }
-        Ok(Self { by_node, shapes_told })
+        Self { by_node, shapes_used }
     }
 
     pub fn of(&self, node: Node) -> Text {
@@ -72,7 +67,7 @@ impl Names {
 /// The shapes whose text names a shape: itself, or else those that it frames, or else its caption.
 fn namers(shapes: &[Shape], index: usize) -> Vec<usize> {
     let shape = &shapes[index];
-    let is_picture = matches!(shape.form, Form::Picture);
+    let is_picture = shape.is_picture();
     if !shape.text.is_blank() && !is_picture {
         return vec![index];
     }
@@ -90,7 +85,7 @@ fn namers(shapes: &[Shape], index: usize) -> Vec<usize> {
         let is_grouped = shape.group.is_some() && other.group == shape.group;
         other.bounds.gap_to(&shape.bounds) <= CAPTION_REACH && (is_grouped || other.is_label())
     };
-    let distance = |other: &Shape| other.bounds.centre().distance_to(shape.bounds.centre());
+    let distance = |other: &Shape| other.bounds.center().distance(shape.bounds.center());
     let caption = others()
         .filter(|(_, other)| is_caption(other))
         .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));

@@ -2,17 +2,19 @@
 
 use super::globals::Globals;
 use super::objects::Objects;
-use super::records::{BOF, EOF, Record, Records};
-use super::{drawing, link};
+use super::records::{BOF, EOF, FontChange, Record, Records, area};
+use super::{drawing, link, rules};
 use crate::document::Omission;
 use crate::formats::Unreadable;
-use crate::formats::workbook::bytes::Fields;
-use crate::formats::workbook::grid::{Address, Area, digit_width};
+use crate::formats::workbook::grid::{Address, digit_width};
+use crate::formats::workbook::print_text;
+use crate::formats::workbook::shape::{Form, Shape};
 use crate::formats::workbook::sheet::Sheet;
-use crate::formats::workbook::text::Run;
-use crate::formats::workbook::text::Value;
+use crate::formats::workbook::text::{Run, Value};
 
 const FORMULA: u16 = 0x0006;
+const HEADER: u16 = 0x0014;
+const FOOTER: u16 = 0x0015;
 const COLUMN: u16 = 0x007D;
 const USUAL_WIDTH: u16 = 0x0099;
 const NUMBERS: u16 = 0x00BD;
@@ -22,6 +24,7 @@ const MERGES: u16 = 0x00E5;
 const SHARED_TEXT: u16 = 0x00FD;
 const CONDITIONAL_FORMAT: u16 = 0x01B0;
 const LINK: u16 = 0x01B8;
+const VALIDATION: u16 = 0x01BE;
 const BLANK: u16 = 0x0201;
 const NUMBER: u16 = 0x0203;
 const LABEL: u16 = 0x0204;
@@ -32,18 +35,19 @@ const USUAL_HEIGHT: u16 = 0x0225;
 const SHORT_NUMBER: u16 = 0x027E;
 const CHART: u16 = 0x1002;
 
-pub(super) fn read(records: Records<'_>, globals: &Globals, sheet: &mut Sheet) -> Result<(), Unreadable> {
-    let digit_width = digit_width(Some(globals.font(0).points));
+pub(super) fn read(records: &[u8], globals: &Globals, sheet: &mut Sheet) -> Result<(), Unreadable> {
+    let digit_width = digit_width(globals.font(0).points);
     sheet.grid.columns.set_usual_size(9.0 * digit_width);
     let mut reader = Reader { globals, sheet, digit_width, awaits_text: None, columns: Vec::new() };
     let mut objects = Objects::default();
     // A chart's records lie within the sheet's, between a start and an end of their own.
     let mut depth = 0usize;
-    for mut record in records {
+    for mut record in Records::new(records, globals.code_page) {
         match record.kind {
             BOF => depth += 1,
             EOF if depth == 1 => {
                 reader.set_columns();
+                objects.finish(globals, reader.sheet);
                 drawing::add_shapes(&objects, globals, reader.sheet);
                 return Ok(());
             }
@@ -83,19 +87,24 @@ impl Reader<'_> {
         let fields = &mut record.fields;
         match record.kind {
             FORMULA | NUMBERS | BLANKS | RICH_LABEL | SHARED_TEXT | BLANK | NUMBER | LABEL
-            | TRUTH_OR_ERROR | SHORT_NUMBER
-                if self.sheet.takes_more_cells() =>
-            {
-                self.add_cells(record)?;
-            }
+            | TRUTH_OR_ERROR | SHORT_NUMBER => self.add_cells(record)?,
             FORMULA_TEXT => {
                 if let Some((at, style)) = self.awaits_text.take() {
-                    self.add_text(at, style, record.counted_text()?);
+                    match record.counted_text()? {
+                        // WPS Office's picture in a cell.
+                        text if text.starts_with("=DISPIMG(") => {
+                            self.sheet
+                                .add_picture(Shape::new(self.sheet.grid.bounds(at), Form::Picture), None);
+                        }
+                        text => self.add_text(at, style, text),
+                    }
                 }
             }
             ROW => {
                 let (row, twentieths) = (fields.u16()?.into(), fields.skip(4)?.u16()? & 0x7FFF);
-                let is_hidden = fields.skip(4)?.u8()? & 0x20 != 0;
+                // Hidden, and given its height by hand.
+                let flags = fields.skip(4)?.u8()?;
+                let is_hidden = flags & 0x20 != 0 || (flags & 0x40 != 0 && twentieths == 0);
                 let height = if is_hidden {
                     Some(0.0)
                 } else {
@@ -116,16 +125,28 @@ impl Reader<'_> {
             USUAL_WIDTH => {
                 self.sheet.grid.columns.set_usual_size(f64::from(fields.u16()?) / 256.0 * self.digit_width)
             }
-            MERGES => {
-                for _ in 0..fields.u16()? {
-                    self.sheet.add_merge(area(fields)?);
-                }
+            MERGES => self.sheet.merges.extend(rules::areas(fields)?),
+            HEADER | FOOTER => {
+                let code =
+                    if self.globals.is_excel_95() { record.short_text() } else { record.counted_text() };
+                let text = code.and_then(|code| print_text::parse(&code));
+                let is_new = text.as_ref().is_some_and(|text| !self.sheet.print_texts.contains(text));
+                self.sheet.print_texts.extend(text.filter(|_| is_new));
             }
+            VALIDATION => match rules::validation(record) {
+                Some(validation) => self.sheet.validations.push(validation),
+                None => self.sheet.omit(Omission::DamagedParts),
+            },
             LINK => match area(fields).zip(link::target(fields)) {
                 Some((area, target)) => self.sheet.add_link(area, &target),
                 None => self.sheet.omit(Omission::DamagedParts),
             },
-            CONDITIONAL_FORMAT => self.sheet.omit(Omission::ConditionalFormats),
+            CONDITIONAL_FORMAT => {
+                let has_values = |area| self.sheet.values_in(area).next().is_some();
+                if rules::conditional_areas(fields).is_none_or(|areas| areas.into_iter().any(has_values)) {
+                    self.sheet.omit(Omission::ConditionalFormats);
+                }
+            }
             _ => {}
         }
         Some(())
@@ -141,11 +162,24 @@ impl Reader<'_> {
         let fields = &mut record.fields;
         let (mut at, style) = (Address::new(fields.u16()?, fields.u16()?), fields.u16()?);
         match record.kind {
-            BLANK | BLANKS => self.add_value(at, style, &Value::Empty),
+            BLANK => self.add_value(at, style, &Value::Empty),
+            // A style for each, and at the end the last column.
+            BLANKS => {
+                self.add_value(at, style, &Value::Empty);
+                while let Some(style) = fields.u16().filter(|_| !fields.0.is_empty()) {
+                    at.column += 1;
+                    self.add_value(at, style, &Value::Empty);
+                }
+            }
             SHARED_TEXT => {
                 self.add_value(at, style, &self.globals.strings.value(fields.u32()? as usize).ok()?)
             }
-            LABEL | RICH_LABEL => self.add_text(at, style, record.counted_text()?),
+            LABEL => self.add_text(at, style, record.counted_text()?),
+            RICH_LABEL => {
+                let wide = Vec::from_iter(record.counted_text()?.encode_utf16().flat_map(u16::to_le_bytes));
+                let changes = self.font_changes(record).unwrap_or_default();
+                self.add_value(at, style, &Value::Text(&self.globals.runs(&wide, &changes)));
+            }
             NUMBER => self.add_value(at, style, &Value::Number(f64::from_le_bytes(fields.array()?))),
             TRUTH_OR_ERROR => match fields.array()? {
                 [truth, 0] => self.add_value(at, style, &Value::Truth(truth != 0)),
@@ -171,6 +205,14 @@ impl Reader<'_> {
         Some(())
     }
 
+    /// A count, and so many pairs of a position and a font. In Excel 95, each of these is one byte.
+    fn font_changes(&self, record: &mut Record<'_>) -> Option<Vec<FontChange>> {
+        let mut number = || {
+            if self.globals.is_excel_95() { record.fields.u8().map(u16::from) } else { record.fields.u16() }
+        };
+        (0..number()?).map(|_| Some(FontChange { at: number()?.into(), font: number()? })).collect()
+    }
+
     fn add_text(&mut self, at: Address, style: u16, text: String) {
         self.add_value(at, style, &Value::Text(&[Run::plain(text)]));
     }
@@ -178,11 +220,6 @@ impl Reader<'_> {
     fn add_value(&mut self, at: Address, style: u16, value: &Value<'_>) {
         self.sheet.add_cell(at, value, self.globals.style(style));
     }
-}
-
-fn area(fields: &mut Fields<'_>) -> Option<Area> {
-    let (top, bottom, left, right) = (fields.u16()?, fields.u16()?, fields.u16()?, fields.u16()?);
-    Some(Area { first: Address::new(top, left), last: Address::new(bottom, right) })
 }
 
 /// Thirty bits of an integer or of the top of a float, and a flag for hundredths.

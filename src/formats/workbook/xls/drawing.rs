@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
+use kurbo::{Point, Rect};
+
 use super::globals::Globals;
 use super::objects::{Kind, Object, Objects};
-use crate::document::Omission;
-use crate::document::Rgb;
+use crate::document::{Omission, Rgb};
 use crate::formats::workbook::bytes::Fields;
-use crate::formats::workbook::geometry::{GroupSpace, Placement, Point, Rect, Turn};
+use crate::formats::workbook::geometry::{GroupSpace, Placement, Turn};
 use crate::formats::workbook::grid::{Address, Grid};
-use crate::formats::workbook::shape::{End, Form, Heading, Line, Route, Shape};
+use crate::formats::workbook::shape::{Contour, Direction, End, Form, Line, Paint, Route, Shape, Surface};
 use crate::formats::workbook::sheet::Sheet;
+use crate::formats::workbook::text::unstyled;
 
 const DRAWING: u16 = 0xF002;
 const GROUP: u16 = 0xF003;
@@ -26,15 +28,17 @@ const CONNECTOR_RULE: u16 = 0xF012;
 
 const ROTATION: u16 = 0x0004;
 const FIRST_HANDLE: u16 = 0x0147;
+const FILL_KIND: u16 = 0x0180;
 const FILL_COLOUR: u16 = 0x0181;
+const FILL_OPACITY: u16 = 0x0182;
 const FILL_FLAGS: u16 = 0x01BF;
+const LINE_COLOUR: u16 = 0x01C0;
 const START_ARROWHEAD: u16 = 0x01D0;
 const END_ARROWHEAD: u16 = 0x01D1;
 const LINE_FLAGS: u16 = 0x01FF;
 const SHAPE_FLAGS: u16 = 0x03BF;
 
 const MAX_DEPTH: usize = 32;
-const MAX_RULES: usize = 10_000;
 
 #[derive(Clone, Copy)]
 struct Node<'a> {
@@ -76,7 +80,7 @@ pub(super) fn add_shapes(objects: &Objects, globals: &Globals, sheet: &mut Sheet
     let mut glue = HashMap::new();
     // Some writers put the rules after the drawing.
     let rules = drawing.child(RULES).or(whole.child(RULES)).into_iter().flat_map(Node::children);
-    for rule in rules.filter(|rule| rule.kind == CONNECTOR_RULE).take(MAX_RULES) {
+    for rule in rules.filter(|rule| rule.kind == CONNECTOR_RULE) {
         let mut fields = Fields(rule.data);
         if let [Some(_), Some(start), Some(end), Some(connector)] = [(); 4].map(|()| fields.u32()) {
             glue.insert(connector, [start, end].map(|shape| (shape != 0).then_some(shape)));
@@ -131,18 +135,22 @@ impl Reader<'_> {
         if let Some(inner) = node.child(GROUP_SPACE) {
             return Some(Group { id, space: GroupSpace { placement, inner: rect(inner)? } });
         }
-        let (bounds, text) = (placement.bounds(), object.text.clone());
+        let bounds = placement.bounds();
         let mut shape =
-            Shape { id: Some(id), bounds, text, form: Form::Label, group: group.map(|group| group.id) };
-        let is_hidden = node.flag(SHAPE_FLAGS, 0x02) == Some(true);
-        if is_hidden && !matches!(object.kind, Kind::Unlisted) {
-            shape.text.mark(|marks| marks.is_hidden = true);
+            Shape { id: Some(id), group: group.map(|group| group.id), ..Shape::new(bounds, Form::Figure) };
+        shape.form = self.form(node, identity.instance, &shape, &placement);
+        shape.text = unstyled(&object.runs);
+        // A shape shrinks to nothing with the rows that it stands in.
+        let is_flat = shape.line().is_none() && bounds.height() < 1.0;
+        let is_hidden = is_flat || node.flag(SHAPE_FLAGS, 0x02) == Some(true);
+        if is_hidden {
+            shape.hide();
         }
         match object.kind {
-            Kind::Shape if is_hidden => self.sheet.add_shape(shape),
+            Kind::Shape if is_hidden => self.sheet.add_shape(shape, &[]),
             Kind::Shape => {
-                shape.form = self.form(node, identity.instance, &shape, &placement);
-                self.sheet.add_shape(shape);
+                shape.surface = self.surface(node, identity.instance, &placement);
+                self.sheet.add_shape(shape, &object.runs);
             }
             Kind::TickBox(tick) => self.sheet.add_tick(bounds, tick, shape.text),
             Kind::Picture => self.sheet.add_picture(Shape { form: Form::Picture, ..shape }, None),
@@ -171,18 +179,17 @@ impl Reader<'_> {
                 legs: u32::from(shape_type - 33) % 4 + 2,
                 handles: [0, 1, 2].map(|number| handle(number).unwrap_or(0.5)),
             },
-            13 | 93 | 94 => Route::Block(Heading::Right),
-            66 => Route::Block(Heading::Left),
-            67 => Route::Block(Heading::Down),
-            68 => Route::Block(Heading::Up),
-            69 => Route::Block(Heading::LeftAndRight),
-            70 => Route::Block(Heading::UpAndDown),
+            13 | 93 | 94 => Route::Block(Direction::Right),
+            66 => Route::Block(Direction::Left),
+            67 => Route::Block(Direction::Down),
+            68 => Route::Block(Direction::Up),
+            69 => Route::Block(Direction::LeftAndRight),
+            70 => Route::Block(Direction::UpAndDown),
             41..=52 | 61..=63 | 106 => {
                 return Form::Callout {
                     tip: placement.point(handle(0).unwrap_or(0.0), handle(1).unwrap_or(1.0)),
                 };
             }
-            _ if !shape.text.is_blank() && self.is_bare(node) => return Form::Label,
             _ => return Form::Figure,
         };
         Form::Line(Line::new(
@@ -193,14 +200,32 @@ impl Reader<'_> {
         ))
     }
 
-    /// No outline, and no fill but white.
-    fn is_bare(&self, node: Node<'_>) -> bool {
-        let colour = node.property(FILL_COLOUR).and_then(|colour| match colour.to_le_bytes() {
-            [number, _, _, 0x08] => self.globals.colour(number),
-            [red, green, blue, _] => Some(Rgb::new(red, green, blue)),
-        });
-        let has_fill = node.flag(FILL_FLAGS, 0x10) != Some(false) && colour.and_then(Rgb::as_fill).is_some();
-        node.flag(LINE_FLAGS, 0x08) == Some(false) && !has_fill
+    /// Unless it says otherwise, a shape is white with a black outline.
+    fn surface(&self, node: Node<'_>, shape_type: u16, placement: &Placement) -> Surface {
+        const NEARLY_OPAQUE: u32 = 0xF000;
+        let colour = |property| {
+            node.property(property).and_then(|colour| match colour.to_le_bytes() {
+                [number, _, _, 0x08] => self.globals.colour(number),
+                [red, green, blue, _] => Some(Rgb::new(red, green, blue)),
+            })
+        };
+        let paint = if node.flag(FILL_FLAGS, 0x10) == Some(false) {
+            Paint::None
+        } else if node.property(FILL_OPACITY).is_some_and(|opacity| opacity < NEARLY_OPAQUE)
+            || node.property(FILL_KIND).is_some_and(|kind| kind != 0)
+        {
+            Paint::Translucent
+        } else {
+            Paint::Solid(colour(FILL_COLOUR).unwrap_or(Rgb::WHITE))
+        };
+        let contour = match shape_type {
+            3 | 120 => Contour::Oval,
+            // Plain and rounded, the same of a flow chart, and a text box.
+            1 | 2 | 109 | 176 | 202 if placement.is_square_to_grid() => Contour::Box,
+            _ => Contour::Other,
+        };
+        let has_outline = node.flag(LINE_FLAGS, 0x08) != Some(false);
+        Surface { contour, paint, outline: has_outline.then(|| colour(LINE_COLOUR).unwrap_or(Rgb::BLACK)) }
     }
 }
 
@@ -208,7 +233,7 @@ fn rect(node: Node<'_>) -> Option<Rect> {
     let mut fields = Fields(node.data);
     let mut corner =
         || Some(Point { x: f64::from(fields.u32()? as i32), y: f64::from(fields.u32()? as i32) });
-    Some(Rect::between(corner()?, corner()?))
+    Some(Rect::from_points(corner()?, corner()?))
 }
 
 /// Each corner is a column, 1024ths of its width, a row, and 256ths of its height.
@@ -224,5 +249,5 @@ fn anchored(anchor: Node<'_>, grid: &Grid) -> Option<Rect> {
             cell.height() * f64::from(down) / 256.0,
         ))
     };
-    Some(Rect::between(corner()?, corner()?))
+    Some(Rect::from_points(corner()?, corner()?))
 }

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 
 use super::globals::Globals;
 use super::records::Record;
-use crate::document::{Text, Tick};
+use crate::document::{Omission, Tick};
 use crate::formats::workbook::bytes::Fields;
+use crate::formats::workbook::cell::numbered_tick;
 use crate::formats::workbook::grid::Address;
-use crate::formats::workbook::sheet::{SHAPE_ROOM, Sheet, numbered_tick};
-use crate::formats::workbook::text::unstyled;
+use crate::formats::workbook::sheet::Sheet;
+use crate::formats::workbook::text::{Run, unstyled};
 
 const NOTE: u16 = 0x001C;
 const OBJECT: u16 = 0x005D;
@@ -23,11 +24,13 @@ pub(super) struct Objects {
     /// In the order of their shapes.
     pub list: Vec<Object>,
     index_by_id: HashMap<u16, usize>,
+    /// The notes of an Excel 95 file, in its code page.
+    old_notes: Vec<(Address, Vec<u8>)>,
 }
 
 pub(super) struct Object {
     pub kind: Kind,
-    pub text: Text,
+    pub runs: Vec<Run>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,12 +50,21 @@ impl Objects {
     pub fn add(&mut self, record: &mut Record<'_>, globals: &Globals, sheet: &mut Sheet) -> Option<()> {
         match record.kind {
             DRAWING => record.drain_into(&mut self.drawing),
-            OBJECT if sheet.take_room(SHAPE_ROOM / 4) => {
+            OBJECT if globals.is_excel_95() => sheet.omit(Omission::Excel95Shapes),
+            // A long one goes on in more records, which name no row.
+            NOTE if globals.is_excel_95() => {
+                let (row, column) = (record.fields.u16()?, record.fields.u16()?);
+                if row != u16::MAX {
+                    self.old_notes.push((Address::new(row, column), Vec::new()));
+                }
+                self.old_notes.last_mut()?.1.extend(record.fields.skip(2)?.0);
+            }
+            OBJECT => {
                 let read = object(record.fields.clone());
                 // Even a damaged one keeps its place in the order.
                 let (id, kind) = read.unwrap_or((0, Kind::Unlisted));
                 self.index_by_id.insert(id, self.list.len());
-                self.list.push(Object { kind, text: Text::default() });
+                self.list.push(Object { kind, runs: Vec::new() });
                 self.add_rest_of_drawing(record);
                 read?;
             }
@@ -63,10 +75,7 @@ impl Objects {
                     let flags = record.fields.u8()?;
                     let wide = record.characters(length.into(), flags)?;
                     let changes = record.font_changes(usize::from(font_bytes) / 8, 4)?;
-                    let text = unstyled(&globals.runs(&wide, &changes));
-                    if sheet.take_room(text.size()) {
-                        self.list.last_mut()?.text = text;
-                    }
+                    self.list.last_mut()?.runs = globals.runs(&wide, &changes);
                 }
                 self.add_rest_of_drawing(record);
             }
@@ -74,11 +83,18 @@ impl Objects {
                 let fields = &mut record.fields;
                 let (at, id) = (Address::new(fields.u16()?, fields.u16()?), fields.skip(2)?.u16()?);
                 let object = self.list.get_mut(*self.index_by_id.get(&id)?)?;
-                sheet.add_note(at, std::mem::take(&mut object.text));
+                sheet.add_note(at, unstyled(&std::mem::take(&mut object.runs)));
             }
             _ => {}
         }
         Some(())
+    }
+
+    /// After the sheet's last record.
+    pub fn finish(&self, globals: &Globals, sheet: &mut Sheet) {
+        for ((at, bytes), encoding) in self.old_notes.iter().zip(globals.code_page.iter().cycle()) {
+            sheet.add_note(*at, encoding.decode_without_bom_handling(bytes).0.trim().into());
+        }
     }
 
     /// Once a drawing has passed 8 KiB, Excel writes its next pieces as continuations of whatever came last.

@@ -1,6 +1,9 @@
 //! Records, and the texts that run on from one into the next.
 
+use encoding_rs::Encoding;
+
 use crate::formats::workbook::bytes::{Fields, utf16};
+use crate::formats::workbook::grid::{Address, Area};
 
 pub(super) const BOF: u16 = 0x0809;
 pub(super) const EOF: u16 = 0x000A;
@@ -8,7 +11,10 @@ const CONTINUE: u16 = 0x003C;
 const HEADER_BYTES: usize = 4;
 
 #[derive(Clone)]
-pub(super) struct Records<'a>(Fields<'a>);
+pub(super) struct Records<'a> {
+    stream: Fields<'a>,
+    code_page: Option<&'static Encoding>,
+}
 
 /// A record holds 8 KiB at most. The rest of it follows in `CONTINUE` records.
 pub(super) struct Record<'a> {
@@ -16,6 +22,7 @@ pub(super) struct Record<'a> {
     /// What is left of the current piece.
     pub fields: Fields<'a>,
     continuations: Fields<'a>,
+    code_page: Option<&'static Encoding>,
 }
 
 fn next_piece<'a>(stream: &mut Fields<'a>) -> Option<(u16, &'a [u8])> {
@@ -24,8 +31,9 @@ fn next_piece<'a>(stream: &mut Fields<'a>) -> Option<(u16, &'a [u8])> {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(stream: &'a [u8]) -> Self {
-        Self(Fields(stream))
+    /// Only a file from before Excel 97 has a code page.
+    pub fn new(stream: &'a [u8], code_page: Option<&'static Encoding>) -> Self {
+        Self { stream: Fields(stream), code_page }
     }
 }
 
@@ -33,13 +41,23 @@ impl<'a> Iterator for Records<'a> {
     type Item = Record<'a>;
 
     fn next(&mut self) -> Option<Record<'a>> {
-        let (kind, data) = next_piece(&mut self.0)?;
-        let (mut ahead, mut length) = (Fields(self.0.0), 0);
+        let (kind, data) = next_piece(&mut self.stream)?;
+        let (mut ahead, mut length) = (self.stream.clone(), 0);
         while let Some((CONTINUE, piece)) = next_piece(&mut ahead) {
             length += HEADER_BYTES + piece.len();
         }
-        Some(Record { kind, fields: Fields(data), continuations: Fields(self.0.take(length)?) })
+        Some(Record {
+            kind,
+            fields: Fields(data),
+            continuations: Fields(self.stream.take(length)?),
+            code_page: self.code_page,
+        })
     }
+}
+
+pub(super) fn area(fields: &mut Fields<'_>) -> Option<Area> {
+    let (top, bottom, left, right) = (fields.u16()?, fields.u16()?, fields.u16()?, fields.u16()?);
+    Some(Area::between(Address::new(top, left), Address::new(bottom, right)))
 }
 
 /// Where a font starts to apply, in UTF-16 units.
@@ -49,6 +67,11 @@ pub(super) struct FontChange {
 }
 
 impl<'a> Record<'a> {
+    /// Bytes from within a record of Excel 97, to be read as one.
+    pub fn of(bytes: &'a [u8]) -> Self {
+        Self { kind: 0, fields: Fields(bytes), continuations: Fields(&[]), code_page: None }
+    }
+
     /// Drops what is left of the current piece.
     pub fn next_piece(&mut self) -> Option<()> {
         self.fields = Fields(next_piece(&mut self.continuations)?.1);
@@ -84,7 +107,16 @@ impl<'a> Record<'a> {
         self.text(length.into())
     }
 
+    /// Text whose length is in the byte before it.
+    pub fn short_text(&mut self) -> Option<String> {
+        let length = self.fields.u8()?;
+        self.text(length.into())
+    }
+
     pub fn text(&mut self, length: usize) -> Option<String> {
+        if let Some(encoding) = self.code_page {
+            return Some(encoding.decode_without_bom_handling(self.fields.take(length)?).0.into_owned());
+        }
         let flags = self.onward()?.u8()?;
         Some(utf16(&self.characters(length, flags)?))
     }

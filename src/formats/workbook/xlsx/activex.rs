@@ -3,7 +3,7 @@
 use super::package::Package;
 use crate::document::Tick;
 use crate::formats::workbook::bytes::{Fields, utf16};
-use crate::formats::workbook::sheet::numbered_tick;
+use crate::formats::workbook::cell::numbered_tick;
 
 /// How the class ids of the three start.
 const CLASSES: [&str; 3] = ["{8BD21D40", "{8BD21D50", "{8BD21D60"];

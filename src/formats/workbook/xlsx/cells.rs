@@ -1,21 +1,26 @@
 //! A sheet's own part: its cells, the sizes of its rows and columns, its merges and its links.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use calamine::expand_shared_formula;
-
 use super::package::{Package, Relations};
-use super::strings;
+use super::pictures::CellPictures;
 use super::styles::Styles;
 use super::xml::Element;
+use super::{rules, strings};
 use crate::document::Omission;
 use crate::formats::Unreadable;
+use crate::formats::workbook::conditional::{self, Rule};
+use crate::formats::workbook::formula::{self, Move};
 use crate::formats::workbook::grid::{Address, Area};
+use crate::formats::workbook::print_text;
 use crate::formats::workbook::shape::{Form, Shape};
-use crate::formats::workbook::sheet::{CELL_ROOM, Sheet};
-use crate::formats::workbook::text::Value;
-use crate::formats::workbook::text::{Run, SharedTexts};
+use crate::formats::workbook::sheet::Sheet;
+use crate::formats::workbook::text::{Run, SharedTexts, Value};
+
+/// A sheet's merges and links come after all its rows. They are worth passing over this many tags for.
+const MAX_TAGS_AFTER_CUT: usize = 1_500_000;
 
 /// What all the sheets of a workbook draw on.
 pub(super) struct Shared {
@@ -23,8 +28,9 @@ pub(super) struct Shared {
     pub strings: SharedTexts,
     /// The names of those who comment, by id.
     pub people: HashMap<String, String>,
-    /// The entries of the pictures that are cells' values, by the cell's `vm` less one.
-    pub cell_pictures: Vec<Option<String>>,
+    pub cell_pictures: CellPictures,
+    /// What each defined name stands for.
+    pub names: HashMap<String, String>,
 }
 
 /// The part of each form control, by the number of its shape.
@@ -37,8 +43,18 @@ pub(super) fn read(
     shared: &Shared,
     sheet: &mut Sheet,
 ) -> Result<ControlParts, Unreadable> {
-    const WANTED: [&str; 8] =
-        ["row", "sheetFormatPr", "col", "mergeCell", "hyperlink", "cfRule", "control", "oleObject"];
+    const WANTED: [&str; 10] = [
+        "row",
+        "sheetFormatPr",
+        "col",
+        "mergeCell",
+        "hyperlink",
+        "conditionalFormatting",
+        "dataValidation",
+        "headerFooter",
+        "control",
+        "oleObject",
+    ];
     let mut reader = Reader {
         relations,
         shared,
@@ -46,18 +62,45 @@ pub(super) fn read(
         next_row: 0,
         shared_formulas: HashMap::new(),
         controls: ControlParts::new(),
+        rules: Vec::new(),
     };
     reader.sheet.grid.columns.set_usual_size(9.0 * shared.styles.digit_width);
-    let mut outcome = Ok(());
-    let visit = |element: Element| {
-        if element.name() == "row" && !reader.sheet.takes_more_cells() {
+    let (mut outcome, tags_after_cut) = (Ok(()), Cell::new(None));
+    let is_wanted = |name: &str| {
+        tags_after_cut.update(|count| count.map(|count: usize| count + 1));
+        let passes_rows = tags_after_cut.get().is_some_and(|count| count < MAX_TAGS_AFTER_CUT);
+        WANTED.contains(&name) && !(passes_rows && name == "row")
+    };
+    package.visit(part, is_wanted, |element| {
+        if element.name() == "row" && tags_after_cut.get().is_some() {
+            reader.sheet.omit(Omission::Incomplete);
             return ControlFlow::Break(());
         }
         outcome = reader.add(&element);
+        if reader.next_row > reader.sheet.rows().end && shared.cell_pictures.is_empty() {
+            tags_after_cut.update(|count| count.or(Some(0)));
+        }
         if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    outcome?;
+    reader.rules.sort_by_key(|(priority, _)| *priority);
+    conditional::apply(&Vec::from_iter(reader.rules.into_iter().map(|(_, rule)| rule)), reader.sheet);
+    for table in relations.all("table").filter_map(|part| package.tree(part).ok()) {
+        show_table_header(&table, reader.sheet);
+    }
+    Ok(reader.controls)
+}
+
+/// A table's style may give its header a dark fill that the cells do not state, so white text there is seen.
+fn show_table_header(table: &Element, sheet: &mut Sheet) {
+    let Some(Area { first, last }) = table.attribute("ref").and_then(|area| Area::parse(&area)) else {
+        return;
     };
-    package.visit(part, |name| WANTED.contains(&name), visit)?;
-    outcome.map(|()| reader.controls)
+    for (_, cell) in sheet.cells.range_mut(first..=Address { row: first.row, ..last }) {
+        if cell.style.hides_text() {
+            cell.value.mark(|marks| marks.is_hidden = false);
+        }
+    }
 }
 
 struct Reader<'a> {
@@ -68,6 +111,8 @@ struct Reader<'a> {
     /// A formula that was filled down is written once, in its first cell.
     shared_formulas: HashMap<u32, (Address, String)>,
     controls: ControlParts,
+    /// Conditional formats, each with its priority.
+    rules: Vec<(u32, Rule)>,
 }
 
 impl Reader<'_> {
@@ -86,7 +131,7 @@ impl Reader<'_> {
                 let width = if element.is_on("hidden") { Some(0.0) } else { element.number::<f64>("width") };
                 grid.columns.set(column("min"), column("max"), width.map(|digits| digits * digit_width));
             }
-            "mergeCell" => area().into_iter().for_each(|area| self.sheet.add_merge(area)),
+            "mergeCell" => self.sheet.merges.extend(area()),
             "hyperlink" => {
                 let mut target = self.relations.named_by(element, "id").unwrap_or_default().to_owned();
                 if let Some(place) = element.attribute("location") {
@@ -97,15 +142,31 @@ impl Reader<'_> {
             "control" => {
                 if let (Some(shape), Some(part)) =
                     (element.number("shapeId"), self.relations.named_by(element, "id"))
-                    && self.sheet.take_room(part.len() + CELL_ROOM)
                 {
                     self.controls.insert(shape, part.to_owned());
                 }
             }
-            "oleObject" => self.sheet.omit(Omission::EmbeddedFiles),
-            _ => self.sheet.omit(Omission::ConditionalFormats),
+            "conditionalFormatting" => {
+                self.rules.extend(rules::conditional_rules(element, &self.shared.styles))
+            }
+            "dataValidation" => self.sheet.validations.push(rules::validation(element, &self.shared.names)),
+            "headerFooter" => self.add_print_texts(element),
+            _ => self.sheet.omit(Omission::EmbeddedFiles),
         }
         Ok(())
+    }
+
+    fn add_print_texts(&mut self, all: &Element) {
+        let is_printed = |text: &&Element| match text.name() {
+            "evenHeader" | "evenFooter" => all.is_on("differentOddEven"),
+            "firstHeader" | "firstFooter" => all.is_on("differentFirst"),
+            _ => true,
+        };
+        // The sheet's own come last, after those of its saved views.
+        let texts = all.children.iter().filter(is_printed);
+        self.sheet.print_texts =
+            texts.filter_map(|text| print_text::parse(&strings::unescaped(&text.text))).collect();
+        self.sheet.print_texts.dedup();
     }
 
     /// A row or a cell that does not say where it is follows the one before.
@@ -119,9 +180,7 @@ impl Reader<'_> {
             let stated = cell.attribute("r").and_then(|text| Address::parse(&text));
             let at = stated.unwrap_or(Address::new(row, next_column));
             next_column = at.column + 1;
-            if self.sheet.takes_more_cells() {
-                self.add_cell(at, cell)?;
-            }
+            self.add_cell(at, cell)?;
         }
         Ok(())
     }
@@ -132,20 +191,13 @@ impl Reader<'_> {
             self.sheet.add_cell(at, &Value::Empty, style);
             return Ok(());
         }
-        let picture = cell
-            .number::<usize>("vm")
-            .and_then(|number| self.shared.cell_pictures.get(number.checked_sub(1)?));
-        if let Some(Some(entry)) = picture {
-            let bounds = self.sheet.grid.bounds(at);
-            let shape =
-                Shape { id: None, bounds, text: Default::default(), form: Form::Picture, group: None };
-            self.sheet.add_picture(shape, Some(entry.clone()));
+        if let Some(picture) = self.shared.cell_pictures.of(cell) {
+            self.sheet.add_picture(Shape::new(self.sheet.grid.bounds(at), Form::Picture), picture.entry);
             return Ok(());
         }
         let formula = cell.child("f");
         if let Some(formula) = formula.filter(|formula| !formula.text.is_empty())
             && let Some(number) = formula.number("si")
-            && self.sheet.take_room(formula.text.len() + CELL_ROOM)
         {
             self.shared_formulas.insert(number, (at, formula.text.clone()));
         }
@@ -192,8 +244,7 @@ impl Reader<'_> {
         let first = formula.number("si").and_then(|number| self.shared_formulas.get(&number));
         match first {
             Some((from, text)) if formula.text.is_empty() => {
-                expand_shared_formula(text, (from.row, from.column), (at.row, at.column))
-                    .unwrap_or_else(|_| text.clone())
+                formula::moved(text, Move { from: *from, to: at })
             }
             _ => formula.text.clone(),
         }

@@ -1,14 +1,16 @@
 //! Tick boxes, radio buttons and other controls. Every version of Excel saves them in a VML drawing.
 
+use kurbo::Rect;
+
 use super::activex;
 use super::cells::ControlParts;
 use super::package::{Package, Relations};
 use super::xml::Element;
 use crate::document::{Omission, Text};
 use crate::formats::Unreadable;
-use crate::formats::workbook::geometry::Rect;
+use crate::formats::workbook::cell::numbered_tick;
 use crate::formats::workbook::grid::{Address, Grid, POINTS_A_PIXEL};
-use crate::formats::workbook::sheet::{Sheet, numbered_tick};
+use crate::formats::workbook::sheet::Sheet;
 
 pub(super) fn read(
     package: &Package<'_>,
@@ -69,5 +71,5 @@ fn bounds(data: &Element, grid: &Grid) -> Option<Rect> {
             down * POINTS_A_PIXEL,
         ))
     };
-    Some(Rect::between(corner(numbers.get(..4)?)?, corner(numbers.get(4..)?)?))
+    Some(Rect::from_points(corner(numbers.get(..4)?)?, corner(numbers.get(4..)?)?))
 }

@@ -1,14 +1,16 @@
 //! A sheet's drawing: shapes, connectors, groups, pictures and SmartArt.
 
-use super::outline;
+use kurbo::{Point, Rect};
+
 use super::package::{Package, Relations};
 use super::theme::Colours;
 use super::xml::Element;
-use crate::document::Omission;
+use super::{outline, pictures};
+use crate::document::{Omission, Position, Rgb};
 use crate::formats::Unreadable;
-use crate::formats::workbook::geometry::{GroupSpace, Placement, Point, Rect, Turn};
+use crate::formats::workbook::geometry::{GroupSpace, Placement, Turn};
 use crate::formats::workbook::grid::{Address, Grid};
-use crate::formats::workbook::shape::{Form, Shape};
+use crate::formats::workbook::shape::{Contour, Form, Paint, Shape, Surface};
 use crate::formats::workbook::sheet::Sheet;
 use crate::formats::workbook::style::Font;
 use crate::formats::workbook::text::{Run, unstyled};
@@ -46,18 +48,17 @@ fn anchored(anchor: &Element, grid: &Grid) -> Rect {
         Some(grid.point_in(at, offset("colOff"), offset("rowOff")))
     };
     let stated = frame(anchor, "pos", "ext");
-    let from = corner("from").unwrap_or(Point { x: stated.left, y: stated.top });
-    corner("to").map_or(Rect::sized(from, stated.width(), stated.height()), |to| Rect::between(from, to))
+    let from = corner("from").unwrap_or(Point { x: stated.x0, y: stated.y0 });
+    corner("to").map_or(Rect::from_origin_size(from, stated.size()), |to| Rect::from_points(from, to))
 }
 
 fn frame(parent: &Element, offset: &str, extent: &str) -> Rect {
     let length = |child, name| {
         parent.child(child).and_then(|child| child.number::<f64>(name)).unwrap_or(0.0) / EMU_A_POINT
     };
-    Rect::sized(
-        Point { x: length(offset, "x"), y: length(offset, "y") },
-        length(extent, "cx"),
-        length(extent, "cy"),
+    Rect::from_origin_size(
+        (length(offset, "x"), length(offset, "y")),
+        (length(extent, "cx"), length(extent, "cy")),
     )
 }
 
@@ -116,13 +117,7 @@ impl Reader<'_> {
         let is_hidden = parent.is_hidden || identity.is_some_and(|identity| identity.is_on("hidden"));
         let transform = element.child("spPr").or(element.child("grpSpPr")).unwrap_or(element).child("xfrm");
         let placement = parent.space.place(transform);
-        let mut shape = Shape {
-            id,
-            bounds: placement.bounds(),
-            text: Default::default(),
-            form: Form::Figure,
-            group: parent.group,
-        };
+        let mut shape = Shape { id, group: parent.group, ..Shape::new(placement.bounds(), Form::Figure) };
         let mut runs = Vec::new();
         match element.name() {
             "grpSp" => {
@@ -130,15 +125,25 @@ impl Reader<'_> {
                 let space = Space::Group(GroupSpace { placement, inner });
                 return self.add_members(element, &Parent { space, group: id, is_hidden });
             }
+            "pic" if is_hidden => return,
             "pic" => {
                 let part = element.find("blip").and_then(|blip| self.relations.named_by(blip, "embed"));
                 let entry = part.and_then(|part| self.package.entry_name(part));
+                // A picture's effects may make it see-through.
+                let has_effects = element
+                    .find("blip")
+                    .is_some_and(|blip| blip.children.iter().any(|child| child.name() != "extLst"));
+                let is_opaque = !has_effects
+                    && entry.as_ref().is_some_and(|entry| pictures::is_opaque(self.package, entry));
+                if is_opaque && placement.is_square_to_grid() {
+                    shape.surface = Surface { contour: Contour::Box, paint: Paint::Opaque, outline: None };
+                }
                 return self.sheet.add_picture(Shape { form: Form::Picture, ..shape }, entry);
             }
             "graphicFrame" => match element.find("relIds").and_then(|ids| self.relations.named_by(ids, "dm"))
             {
                 Some(smart_art) => {
-                    let add = |paragraph: Element| self.add_paragraph(&paragraph, &mut runs);
+                    let add = |paragraph: Element| self.add_paragraph(&paragraph, None, &mut runs);
                     if self.package.each(smart_art, &["p"], add).is_err() {
                         self.sheet.omit(Omission::DamagedParts);
                     }
@@ -146,58 +151,60 @@ impl Reader<'_> {
                 None => self.sheet.omit(Omission::Charts),
             },
             _ => {
-                shape.form = outline::form(element, &placement, self.colours);
+                shape.form = outline::form(element, &placement);
+                shape.surface = outline::surface(element, &placement, self.colours);
                 for paragraph in element.child("txBody").into_iter().flat_map(|body| body.all("p")) {
-                    self.add_paragraph(paragraph, &mut runs);
+                    self.add_paragraph(paragraph, self.white_by_style(element), &mut runs);
                 }
             }
         }
-        shape.text = unstyled(&runs);
-        if is_hidden {
-            shape.text.mark(|marks| marks.is_hidden = true);
-            // A hidden arrow is no part of the flow.
-            shape.form = Form::Label;
+        // A shape shrinks to nothing with the rows that it stands in.
+        let is_flat = shape.line().is_none() && shape.bounds.height() < 1.0;
+        if is_hidden || is_flat {
+            shape.text = unstyled(&runs);
+            shape.hide();
+            runs.clear();
         }
-        if !is_hidden || !shape.text.is_blank() {
-            self.sheet.add_shape(shape);
-        }
+        self.sheet.add_shape(shape, &runs);
     }
 
-    fn add_paragraph(&self, paragraph: &Element, runs: &mut Vec<Run>) {
+    /// A new shape has white text, which stays white when its fill is taken away.
+    fn white_by_style(&self, shape: &Element) -> Option<Rgb> {
+        let has_own_default =
+            shape.child("txBody")?.child("lstStyle").is_some_and(|list| list.find("solidFill").is_some());
+        let colour = self.colours.of_shape(shape.child("style")?.child("fontRef")?)?;
+        (colour == Rgb::WHITE && !has_own_default).then_some(colour)
+    }
+
+    fn add_paragraph(&self, paragraph: &Element, usual_colour: Option<Rgb>, runs: &mut Vec<Run>) {
         for child in &paragraph.children {
             if child.name() == "br" {
                 runs.push(Run::plain("\n"));
             } else if let Some(text) = child.child("t") {
-                let font = child.child("rPr").map(|font| Font {
-                    colour: font.child("solidFill").and_then(|fill| self.colours.of_shape(fill)),
-                    is_struck: font.attribute("strike").is_some_and(|kind| kind != "noStrike"),
-                    ..Font::default()
-                });
-                runs.push(Run { text: text.text.clone(), font_marks: font.map(|font| font.marks()) });
+                let usual = Font { colour: usual_colour, ..Font::default() };
+                let font = child.child("rPr").map_or(usual, |properties| self.font(properties, usual));
+                runs.push(Run { text: text.text.clone(), font: Some(font) });
             }
         }
         if runs.last().is_some_and(|run| run.text != "\n") {
             runs.push(Run::plain("\n"));
         }
     }
-}
 
-/// Excel 365 keeps a picture that is placed in a cell as a rich value, four lists away from the cell.
-pub(super) fn read_cell_pictures(
-    package: &Package<'_>,
-    relations: &Relations,
-) -> Option<Vec<Option<String>>> {
-    let pictures_part = relations.first("richValueRel")?;
-    let (pictures, targets) = (package.tree(pictures_part).ok()?, package.relations(pictures_part).ok()?);
-    let values = package.tree(relations.first("rdRichValue")?).ok()?;
-    let metadata = package.tree(relations.first("sheetMetadata")?).ok()?;
-    let is_rich = |list: &&Element| list.attribute("name").is_some_and(|name| name == "XLRICHVALUE");
-    let blocks = metadata.all("futureMetadata").find(is_rich)?;
-    let entry = |of_cell: &Element| {
-        let block = blocks.children.get(of_cell.child("rc")?.number::<usize>("v")?)?;
-        let value = values.children.get(block.find("rvb")?.number::<usize>("i")?)?;
-        let picture = pictures.children.get(value.child_number::<usize>("v")?)?;
-        package.entry_name(targets.named_by(picture, "id")?).filter(|name| name.len() < 256)
-    };
-    Some(metadata.child("valueMetadata")?.children.iter().map(entry).collect())
+    fn font(&self, properties: &Element, usual: Font) -> Font {
+        let fill = properties.children.iter().find(|child| child.name().ends_with("Fill"));
+        // White letters with an outline are seen on white.
+        let has_outline = properties.child("ln").is_some_and(|line| line.child("solidFill").is_some());
+        let colour = fill.map_or(usual.colour, |fill| self.colours.of_shape(fill));
+        Font {
+            colour: colour.filter(|colour| !has_outline || *colour != Rgb::WHITE),
+            is_struck: properties.attribute("strike").is_some_and(|kind| kind != "noStrike"),
+            position: match properties.number::<i32>("baseline").unwrap_or(0) {
+                0 => None,
+                1.. => Some(Position::Raised),
+                _ => Some(Position::Lowered),
+            },
+            ..usual
+        }
+    }
 }

@@ -1,11 +1,14 @@
 //! What kind of thing a shape is, by its geometry, outline and fill.
 
+use kurbo::Point;
+
 use super::theme::Colours;
 use super::xml::Element;
-use crate::formats::workbook::geometry::{Placement, Point};
-use crate::formats::workbook::shape::{End, Form, Heading, Line, Route};
+use crate::document::Rgb;
+use crate::formats::workbook::geometry::Placement;
+use crate::formats::workbook::shape::{Contour, Direction, End, Form, Line, Paint, Route, Surface};
 
-pub(super) fn form(shape: &Element, placement: &Placement, colours: &Colours) -> Form {
+pub(super) fn form(shape: &Element, placement: &Placement) -> Form {
     let Some(properties) = shape.child("spPr") else { return Form::Figure };
     let preset =
         properties.child("prstGeom").and_then(|geometry| geometry.attribute("prst")).unwrap_or_default();
@@ -19,7 +22,6 @@ pub(super) fn form(shape: &Element, placement: &Placement, colours: &Colours) ->
     };
     let (start, end) = (end("headEnd", "stCxn"), end("tailEnd", "endCxn"));
     let handle = |name, usual| handle(properties, name).unwrap_or(usual);
-    let has_text = shape.child("txBody").is_some_and(|body| body.find("t").is_some());
     let legs = preset.strip_prefix("bentConnector").or(preset.strip_prefix("curvedConnector"));
     let route = match (&*preset, legs) {
         (_, Some(legs)) => Route::Bent {
@@ -27,12 +29,12 @@ pub(super) fn form(shape: &Element, placement: &Placement, colours: &Colours) ->
             handles: ["adj1", "adj2", "adj3"].map(|name| handle(name, 0.5)),
         },
         ("line" | "straightConnector1", _) => Route::Straight,
-        ("rightArrow" | "notchedRightArrow" | "stripedRightArrow", _) => Route::Block(Heading::Right),
-        ("leftArrow", _) => Route::Block(Heading::Left),
-        ("upArrow", _) => Route::Block(Heading::Up),
-        ("downArrow", _) => Route::Block(Heading::Down),
-        ("leftRightArrow", _) => Route::Block(Heading::LeftAndRight),
-        ("upDownArrow", _) => Route::Block(Heading::UpAndDown),
+        ("rightArrow" | "notchedRightArrow" | "stripedRightArrow", _) => Route::Block(Direction::Right),
+        ("leftArrow", _) => Route::Block(Direction::Left),
+        ("upArrow", _) => Route::Block(Direction::Up),
+        ("downArrow", _) => Route::Block(Direction::Down),
+        ("leftRightArrow", _) => Route::Block(Direction::LeftAndRight),
+        ("upDownArrow", _) => Route::Block(Direction::UpAndDown),
         ("", _) if start.has_arrowhead || end.has_arrowhead => {
             freehand(properties).unwrap_or(Route::Straight)
         }
@@ -52,7 +54,6 @@ pub(super) fn form(shape: &Element, placement: &Placement, colours: &Colours) ->
                 |offset: u32| self::handle(properties, &format!("adj{}", u32::from(legs) * 2 + offset));
             return Form::Callout { tip: placement.point(last(2).unwrap_or(0.0), last(1).unwrap_or(1.0)) };
         }
-        _ if has_text && is_bare(shape, properties, colours) => return Form::Label,
         _ => return Form::Figure,
     };
     Form::Line(Line::new(&route, placement, start, end))
@@ -76,22 +77,35 @@ fn freehand(properties: &Element) -> Option<Route> {
     Some(Route::Freehand(path.children.iter().filter_map(corner).collect()))
 }
 
-/// No outline, and no fill but white. What the shape does not say comes from its style.
-fn is_bare(shape: &Element, properties: &Element, colours: &Colours) -> bool {
-    let style_has = |name| {
-        shape
-            .child("style")
-            .and_then(|style| style.child(name)?.number::<u32>("idx"))
-            .is_some_and(|index| index > 0)
-    };
-    let line_says = |name| properties.child("ln").is_some_and(|line| line.child(name).is_some());
-    let has_outline = !line_says("noFill") && (line_says("solidFill") || style_has("lnRef"));
-    let has_fill = match properties.child("solidFill") {
-        Some(fill) => colours.of_shape(fill).is_none_or(|colour| colour.as_fill().is_some()),
-        None => {
-            properties.child("noFill").is_none()
-                && (properties.child("gradFill").is_some() || style_has("fillRef"))
+/// What the shape does not say comes from its style.
+pub(super) fn surface(shape: &Element, placement: &Placement, colours: &Colours) -> Surface {
+    let Some(properties) = shape.child("spPr") else { return Surface::default() };
+    let from_style =
+        |name| shape.child("style")?.child(name).filter(|style| style.number::<u32>("idx") > Some(0));
+    let line = |name| properties.child("ln")?.child(name);
+    let outline = line("solidFill").or(from_style("lnRef")).filter(|_| line("noFill").is_none());
+    let fill =
+        properties.children.iter().find(|child| child.name().ends_with("Fill")).or(from_style("fillRef"));
+    let paint = fill.map_or(Paint::None, |fill| {
+        let is_see_through =
+            fill.find("alpha").and_then(|alpha| alpha.number("val")).is_some_and(|alpha: u32| alpha < 95_000);
+        match fill.name() {
+            "noFill" | "grpFill" => Paint::None,
+            _ if is_see_through => Paint::Translucent,
+            "solidFill" => colours.of_shape(fill).map_or(Paint::Opaque, Paint::Solid),
+            "fillRef" | "gradFill" => Paint::Opaque,
+            _ => Paint::Translucent,
         }
-    };
-    !has_outline && !has_fill
+    });
+    let contour =
+        match properties.child("prstGeom").and_then(|geometry| geometry.attribute("prst")).as_deref() {
+            Some("ellipse" | "flowChartConnector") => Contour::Oval,
+            Some("rect" | "roundRect" | "flowChartProcess" | "flowChartAlternateProcess")
+                if placement.is_square_to_grid() =>
+            {
+                Contour::Box
+            }
+            _ => Contour::Other,
+        };
+    Surface { contour, paint, outline: outline.map(|line| colours.of_shape(line).unwrap_or(Rgb::BLACK)) }
 }

@@ -1,7 +1,5 @@
 //! The texts of cells and notes.
 
-use std::ops::ControlFlow;
-
 use super::package::{Package, Relations};
 use super::theme::Colours;
 use super::xml::Element;
@@ -16,11 +14,7 @@ pub(super) fn read_shared(
     let mut texts = SharedTexts::default();
     let part = relations.first("sharedStrings").unwrap_or("xl/sharedStrings.xml");
     if package.entry_name(part).is_some() {
-        let add = |item: Element| {
-            texts.push(runs(&item, colours));
-            if texts.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        package.visit(part, |name| name == "si", add)?;
+        package.each(part, &["si"], |item| texts.push(runs(&item, colours)))?;
     }
     Ok(texts)
 }
@@ -31,7 +25,7 @@ pub(super) fn runs(text: &Element, colours: &Colours) -> Vec<Run> {
         "t" => Some(Run::plain(unescaped(&child.text))),
         "r" => Some(Run {
             text: unescaped(&child.child("t")?.text),
-            font_marks: child.child("rPr").map(|font| colours.font(font).marks()),
+            font: child.child("rPr").map(|font| colours.font(font)),
         }),
         _ => None,
     };

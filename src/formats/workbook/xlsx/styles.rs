@@ -2,25 +2,26 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use super::package::{Package, Relations};
 use super::theme::Colours;
 use super::xml::Element;
 use crate::document::Rgb;
 use crate::formats::Unreadable;
+use crate::formats::workbook::conditional::Looks;
 use crate::formats::workbook::grid::digit_width;
 use crate::formats::workbook::number::{Epoch, NumberFormats};
-use crate::formats::workbook::style::{self, Font, Look, Style};
-
-/// Excel's own limit on styles is a little lower.
-const MAX_OF_A_KIND: usize = 1 << 16;
+use crate::formats::workbook::style::{self, Alignment, Font, Side, Style};
 
 #[derive(Default)]
 pub(super) struct Styles {
     pub colours: Colours,
     pub digit_width: f64,
-    by_number: Vec<Style>,
-    plain: Style,
+    /// What conditional formats name by number.
+    pub conditional: Vec<Looks>,
+    by_number: Vec<Rc<Style>>,
+    plain: Rc<Style>,
 }
 
 /// What styles are put together from.
@@ -28,8 +29,14 @@ pub(super) struct Styles {
 struct Pieces {
     fonts: Vec<Font>,
     fills: Vec<Option<Rgb>>,
-    has_border: Vec<bool>,
+    borders: Vec<Border>,
     formats: NumberFormats,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Border {
+    has_side: bool,
+    diagonals: u8,
 }
 
 impl Styles {
@@ -54,23 +61,22 @@ impl Styles {
         let is_in_cell_styles = Cell::new(false);
         let is_wanted = |name: &str| {
             is_in_cell_styles.update(|is_in| name == "cellXfs" || (is_in && name == "xf"));
-            // A `dxf` belongs to a conditional format. It is taken whole so that its pieces are passed over.
             ["numFmt", "font", "fill", "border", "dxf"].contains(&name)
                 || (name == "xf" && is_in_cell_styles.get())
         };
         package.visit(part, is_wanted, |element| {
-            if element.name() == "xf" && styles.by_number.len() < MAX_OF_A_KIND {
-                styles.by_number.push(pieces.style(&element));
-            } else {
-                pieces.add(&element, &styles.colours);
+            match element.name() {
+                "xf" => styles.by_number.push(Rc::new(pieces.style(&element))),
+                "dxf" => styles.conditional.push(styles.colours.looks(&element)),
+                _ => pieces.add(&element, &styles.colours),
             }
             ControlFlow::Continue(())
         })?;
-        styles.digit_width = digit_width(pieces.fonts.first().map(|font| font.points));
+        styles.digit_width = digit_width(pieces.fonts.first().and_then(|font| font.points));
         Ok(styles)
     }
 
-    pub fn get(&self, number: usize) -> &Style {
+    pub fn get(&self, number: usize) -> &Rc<Style> {
         self.by_number.get(number).unwrap_or(&self.plain)
     }
 }
@@ -84,12 +90,21 @@ impl Pieces {
                     self.formats.define(id, &code);
                 }
             }
-            "font" if self.fonts.len() < MAX_OF_A_KIND => self.fonts.push(colours.font(element)),
-            "fill" if self.fills.len() < MAX_OF_A_KIND => self.fills.push(fill(element, colours)),
-            "border" if self.has_border.len() < MAX_OF_A_KIND => {
-                let is_drawn = |side: &Element| side.attribute("style").is_some_and(|style| style != "none");
-                self.has_border
-                    .push(["left", "right"].iter().filter_map(|side| element.child(side)).any(is_drawn));
+            "font" => self.fonts.push(colours.font(element)),
+            "fill" => self.fills.push(fill(element, colours)),
+            "border" => {
+                let is_drawn = |side| {
+                    element
+                        .child(side)
+                        .and_then(|side| side.attribute("style"))
+                        .is_some_and(|style| style != "none")
+                };
+                let diagonals =
+                    u8::from(element.is_on("diagonalUp")) + u8::from(element.is_on("diagonalDown"));
+                self.borders.push(Border {
+                    has_side: is_drawn("left") || is_drawn("right"),
+                    diagonals: if is_drawn("diagonal") { diagonals } else { 0 },
+                });
             }
             _ => {}
         }
@@ -97,19 +112,31 @@ impl Pieces {
 
     fn style(&mut self, xf: &Element) -> Style {
         let index = |name| xf.number::<usize>(name).unwrap_or(0);
-        let font = self.fonts.get(index("fontId")).copied().unwrap_or_default();
-        let alignment = xf.child("alignment").and_then(|alignment| alignment.attribute("horizontal"));
+        let border = self.borders.get(index("borderId")).copied().unwrap_or_default();
         Style {
-            font_marks: font.marks(),
-            look: Look {
-                fill: self.fills.get(index("fillId")).copied().flatten(),
-                is_bold: font.is_bold,
-                is_centred: alignment.is_some_and(|alignment| alignment.starts_with("center")),
-            },
-            has_border: self.has_border.get(index("borderId")) == Some(&true),
+            font: self.fonts.get(index("fontId")).copied().unwrap_or_default(),
+            fill: self.fills.get(index("fillId")).copied().flatten(),
+            alignment: xf.child("alignment").map(alignment).unwrap_or_default(),
+            has_border: border.has_side,
+            diagonals: border.diagonals,
             is_tick_box: xf.find("xfComplement").is_some(),
             format: self.formats.get(xf.number("numFmtId").unwrap_or(0)),
         }
+    }
+}
+
+fn alignment(alignment: &Element) -> Alignment {
+    let side = |name| match &*alignment.attribute(name)? {
+        "general" => None,
+        "center" | "centerContinuous" | "distributed" => Some(Side::Middle),
+        "right" | "bottom" => Some(Side::End),
+        _ => Some(Side::Start),
+    };
+    Alignment {
+        across: side("horizontal"),
+        down: side("vertical"),
+        indent: alignment.number("indent").unwrap_or(0),
+        wraps: alignment.is_on("wrapText"),
     }
 }
 

@@ -1,9 +1,10 @@
 //! Colours as cells and shapes name them: by value, by number, or by their place in the theme.
 
 use super::xml::Element;
-use crate::document::Rgb;
+use crate::document::{Position, Rgb};
+use crate::formats::workbook::conditional::Looks;
 use crate::formats::workbook::palette::default_palette;
-use crate::formats::workbook::style::Font;
+use crate::formats::workbook::style::{self, Font};
 
 /// In the order in which cells number them, each with Office's own colour.
 const THEME: [(&str, u32); 12] = [
@@ -71,6 +72,8 @@ impl Colours {
                 self.theme[THEME.iter().position(|(slot, _)| *slot == name)?]
             }
             "prstClr" if value == "red" => Rgb(0xFF0000),
+            "prstClr" if value == "white" => Rgb::WHITE,
+            "prstClr" if value == "black" => Rgb::BLACK,
             _ => return None,
         };
         let share = |name| Some(colour.child(name)?.number::<f64>("val")? / 100_000.0);
@@ -89,7 +92,32 @@ impl Colours {
             is_struck: is_on("strike"),
             is_bold: is_on("b"),
             is_underlined: is_on("u"),
-            points: font.child("sz").and_then(|size| size.number("val")).unwrap_or_default(),
+            position: match font.child("vertAlign").and_then(|align| align.attribute("val")).as_deref() {
+                Some("superscript") => Some(Position::Raised),
+                Some("subscript") => Some(Position::Lowered),
+                _ => None,
+            },
+            points: font.child("sz").and_then(|size| size.number("val")),
+        }
+    }
+
+    /// From a conditional format's `dxf`, where the colour of a solid fill is `bgColor`.
+    pub fn looks(&self, format: &Element) -> Looks {
+        let font = format.child("font");
+        let fill = format.child("fill").and_then(|fill| {
+            let colour = |name| self.of_cell(fill.find(name)?);
+            match fill.child("patternFill").and_then(|pattern| pattern.attribute("patternType")).as_deref() {
+                Some("none") => Some(Rgb::WHITE),
+                None | Some("solid") => colour("bgColor").or(colour("fgColor")).or(colour("color")),
+                Some(_) => style::fill(2, colour("fgColor"), colour("bgColor")),
+            }
+        });
+        Looks {
+            colour: font.and_then(|font| self.font(font).colour),
+            fill,
+            is_struck: font
+                .filter(|font| font.child("strike").is_some())
+                .map(|font| self.font(font).is_struck),
         }
     }
 }
