@@ -61,6 +61,7 @@ pub mod internal {
     pub use crate::gateway::{Gateway, lambda};
     pub use crate::net::client;
     pub use crate::present::{RenderOptions, Reply};
+    pub use crate::reader::child::run_if_asked as read_file_if_asked;
     pub use crate::review::mentions;
     pub use crate::sample::{API_KEY, Content, Fault, Matching, Readings, Sample, Seen, shapes};
     pub use crate::service::Service;

@@ -1,5 +1,6 @@
 //! The parts of the service, wired from the settings. Both binaries start here.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -9,6 +10,7 @@ use crate::backlog::{Account, Caller, Space};
 use crate::config::{BadSetting, Config, Env, Warning};
 use crate::gateway::{Auth, Gateway};
 use crate::net;
+use crate::reader::Reader;
 use crate::secrets::{ApiKey, Manager, Secret, SecretValue, Tokens};
 use crate::tools::{self, Callers, Catalogue, Server, Tool};
 
@@ -27,10 +29,12 @@ pub struct Service {
 impl Service {
     /// Sends nothing, to Backlog or to AWS.
     pub fn new(env: &Env) -> anyhow::Result<Self> {
-        Self::with_tools(env, tools::all())
+        // If this is not known, only the reading of files fails, and `check` says so.
+        Self::with_parts(env, tools::all(), std::env::current_exe().unwrap_or_default())
     }
 
-    pub fn with_tools(env: &Env, tools: Vec<Tool>) -> anyhow::Result<Self> {
+    /// `program` is started to read each file. A test names it, since its own program is the test.
+    pub fn with_parts(env: &Env, tools: Vec<Tool>, program: PathBuf) -> anyhow::Result<Self> {
         let config = Config::read(env)?;
         // A stored key can be mended while the server runs, but a plain one cannot.
         for space in &config.spaces {
@@ -48,10 +52,11 @@ impl Service {
             Some(manager) => Ok(Manager::clone(manager)),
             None => Manager::new(env, &http).map(|manager| shared.insert(manager).clone()),
         };
-        let mut each = Vec::new();
+        let (reader, mut each) = (Reader::new(program), Vec::new());
         for space in &config.spaces {
             let key = Secret::new(&space.api_key, &mut manager)?;
             let account = Account::new(Space::new(space), key, http.clone(), &config);
+            let account = reader.serving(account);
             each.push(Caller::new(Arc::new(account), space.fence.clone(), config.access));
         }
         let tokens = config.token.as_ref().map(|source| Secret::new(source, &mut manager)).transpose()?;

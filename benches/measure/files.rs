@@ -1,8 +1,10 @@
 //! How much of real files arrives, and what the worst files within the limits cost.
 
+mod costly;
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/suite/files/made.rs"]
 mod made;
+mod memory;
 mod words;
 mod worst;
 
@@ -14,12 +16,14 @@ use serde_json::{Value, json};
 use crate::function::{self, Function};
 use crate::listen;
 use crate::report::Report;
+use memory::MemoryUse;
 
 pub async fn run(folder: &Path, python: &Path, bootstrap: &Path, report: &mut Report) {
     let secrets = listen::plain(function::secrets()).await;
     let bench = Bench { bootstrap, secrets };
     words::run(&bench, folder, python, report).await;
     worst::run(&bench, report).await;
+    costly::run(&bench, report).await;
 }
 
 struct Bench<'a> {
@@ -36,6 +40,7 @@ struct Reader {
 struct Answer {
     json: Value,
     note: String,
+    memory: MemoryUse,
 }
 
 impl Bench<'_> {
@@ -56,8 +61,12 @@ impl Bench<'_> {
 impl Reader {
     async fn get(&mut self, more: Value) -> Answer {
         let arguments = shapes::with(json!({"projectKey": "MOONGIFT", "fileId": 9000}), more);
-        let blocks = self.function.call("get_file", &arguments).await;
+        let (blocks, memory) = MemoryUse::of_call(&mut self.function, "get_file", arguments).await;
         let mut values = serde_json::Deserializer::from_str(&blocks).into_iter();
-        Answer { json: values.next().unwrap().unwrap(), note: blocks[values.byte_offset()..].to_owned() }
+        Answer {
+            json: values.next().unwrap().unwrap(),
+            note: blocks[values.byte_offset()..].to_owned(),
+            memory,
+        }
     }
 }

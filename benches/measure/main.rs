@@ -4,6 +4,8 @@
 mod event;
 #[path = "../../tests/suite/support/nulab.rs"]
 mod nulab;
+#[path = "../../tests/suite/support/process.rs"]
+mod process;
 #[expect(dead_code, reason = "the benchmarks only serve")]
 #[path = "../../tests/suite/support/program.rs"]
 mod program;
@@ -15,7 +17,6 @@ mod secrets_manager;
 mod files;
 mod function;
 mod listen;
-mod process;
 mod report;
 mod retrieval;
 mod served;

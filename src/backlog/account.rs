@@ -45,6 +45,8 @@ pub struct Account {
     pub(super) rates: Arc<Rates>,
     pub(super) cache: Arc<Cache>,
     pub(super) languages: Arc<Languages>,
+    /// What the modules above this one keep for the account, by its type.
+    pub(super) extensions: http::Extensions,
 }
 
 impl Account {
@@ -63,7 +65,14 @@ impl Account {
             rates,
             cache,
             languages: Languages::new().into(),
+            extensions: http::Extensions::new(),
         }
+    }
+
+    /// The same account, in whose sessions `extension` finds `value`.
+    pub fn with_extension(mut self, value: impl Clone + Send + Sync + 'static) -> Self {
+        self.extensions.insert(value);
+        self
     }
 
     pub fn key(&self) -> &Secret<ApiKey> {

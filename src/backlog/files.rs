@@ -12,7 +12,7 @@ use super::{
     Resource, Result, Session,
 };
 use allowed::Source;
-pub use allowed::{AllowedFile, FileOwner};
+pub use allowed::{AllowedFile, FileOwner, FileVersion};
 pub use folder_path::FolderPath;
 pub use shared::SharedEntry;
 

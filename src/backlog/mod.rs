@@ -34,7 +34,7 @@ pub use account::{Account, Caller, Space, WritePermit};
 pub use activity::{ChangeNames, NameList, Subject, activity_type};
 pub use error::{Error, ErrorCode, Result, Thing};
 pub use feeds::Feed;
-pub use files::{AllowedFile, FileOwner, FolderPath, SharedEntry};
+pub use files::{AllowedFile, FileOwner, FileVersion, FolderPath, SharedEntry};
 pub use ids::*;
 pub use issues::{AllowedIssue, IssueSearch};
 pub use json::{rows, text};

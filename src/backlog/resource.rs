@@ -158,6 +158,10 @@ impl Resource {
         self.get_at_most(Params::NONE, max_body).await
     }
 
+    pub(super) fn path(&self) -> &[String] {
+        &self.path
+    }
+
     pub async fn post(&self, _: &WritePermit, params: &Params) -> Result<Value> {
         self.write(Method::POST, params).await
     }

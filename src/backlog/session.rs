@@ -65,6 +65,11 @@ impl Session {
         self.account().detail == Detail::Everything
     }
 
+    /// See [`Account::with_extension`].
+    pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
+        self.account().extensions.get()
+    }
+
     pub fn deadline(&self) -> Instant {
         self.deadline
     }

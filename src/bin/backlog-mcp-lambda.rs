@@ -3,10 +3,15 @@
 use std::convert::Infallible;
 use std::process::ExitCode;
 
-use backlog_mcp::internal::{Env, Service, lambda, logging};
+use backlog_mcp::internal::{Env, Service, lambda, logging, read_file_if_asked};
+
+fn main() -> ExitCode {
+    read_file_if_asked();
+    serve()
+}
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> ExitCode {
+async fn serve() -> ExitCode {
     match run(&Env::process()).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
 
 use super::markup::{self, Notation};
 use super::{Budget, Unreadable, Wanted, diagram, part};
@@ -12,7 +13,8 @@ use crate::document::{Document, Layout, Omission, Part};
 /// Detection is slow, and this much after the first byte that is not ASCII settles it.
 const SAMPLE_BYTES: usize = 256 << 10;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct TextEncoding(&'static Encoding);
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +28,20 @@ impl FromStr for TextEncoding {
         // What Windows calls Shift_JIS is not among the web's labels.
         let label = if label.trim().eq_ignore_ascii_case("cp932") { "ms932" } else { label };
         Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or(UnknownEncoding)
+    }
+}
+
+impl TryFrom<String> for TextEncoding {
+    type Error = UnknownEncoding;
+
+    fn try_from(label: String) -> Result<Self, UnknownEncoding> {
+        label.parse()
+    }
+}
+
+impl From<TextEncoding> for String {
+    fn from(encoding: TextEncoding) -> Self {
+        encoding.0.name().into()
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Unreadable {
     TooMuchContent,
     #[error("reading it took too long")]
     TooSlow,
+    #[error("other files took the time or the memory that it needs, so ask for it alone")]
+    Busy,
     #[error("its reader failed")]
     ReaderFailed,
     #[error("it is not text (for UTF-16 without a byte order mark, get_file takes an encoding)")]

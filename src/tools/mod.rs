@@ -17,6 +17,6 @@ pub use call::{Call, Failure, ToolResult, WriteCall};
 pub use catalogue::{Catalogue, all};
 pub use descriptions::Descriptions;
 pub use report::{Exchange, Report};
-pub use server::{FAULT, Scope, Server};
+pub use server::{CHECK_READER, FAULT, Scope, Server};
 pub use spaces::{Callers, list_organizations};
 pub use tool::Tool;

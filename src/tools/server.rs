@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
+    CustomResult, ErrorCode, Implementation, ListToolsResult, MetaObject, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use super::fields::Fields;
@@ -22,12 +23,15 @@ use crate::backlog::{Error, Session};
 use crate::budget::Cursor;
 use crate::config::{Config, Format};
 use crate::present::{Presenter, RenderOptions, Rendered, ToolCall};
+use crate::reader;
 use crate::text::tokens::prefix_within;
 
 /// Requests to Backlog end this much before the call must, which leaves time to return what was read.
 const WRAP_UP: Duration = Duration::from_millis(300);
 /// The key in a partial result's `_meta` that names the kind of fault.
 pub const FAULT: &str = "backlog-mcp/fault";
+/// The method by which `check --url` has a live function start its reader process.
+pub const CHECK_READER: &str = "backlog-mcp/checkReader";
 const LISTING_TTL_MS: u64 = 300_000;
 
 /// What the transport knows of one request. It travels in the HTTP request's extensions.
@@ -209,6 +213,23 @@ impl ServerHandler for Server {
         Ok(listing)
     }
 
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        let scope = self.scope(&context)?;
+        let Some(caller) = scope.callers.all().first().filter(|_| request.method == CHECK_READER) else {
+            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None));
+        };
+        match reader::check(&caller.session(scope.deadline)).await {
+            Ok(limits_memory) => Ok(CustomResult(json!({"limitsMemory": limits_memory}))),
+            Err(reason) => {
+                Err(ErrorData::internal_error(format!("A small file was not read: {reason}."), None))
+            }
+        }
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -220,7 +241,15 @@ impl ServerHandler for Server {
             ErrorData::invalid_params("No tool has this name. tools/list shows the tools.", None)
         })?;
         let arguments = request.arguments.unwrap_or_default();
-        let (result, report) = self.answer(tool, arguments, &scope).await;
+        let answered = self.answer(tool, arguments, &scope);
+        // A read stops once nobody waits for it, and its reader process with it. A write is seen through.
+        let answered = if tool.only_reads() {
+            context.ct.run_until_cancelled(answered).await
+        } else {
+            Some(answered.await)
+        };
+        let (result, report) =
+            answered.ok_or_else(|| ErrorData::internal_error("The call was cancelled.", None))?;
         if self.stdio_callers.is_some() {
             // Over stdio there is no gateway to write the log line.
             let client = context.client_info().map(|client| client.name.clone());

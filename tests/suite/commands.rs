@@ -114,6 +114,7 @@ async fn check_walks_a_deployment_as_coderabbit_does() {
     assert!(
         passed
             && printed.contains("ok    no token: refused")
+            && printed.contains("ok    file reader: its process runs, with a limit of time and memory")
             && printed.contains("ok    get_issue: read MOONGIFT-3"),
         "{printed}"
     );

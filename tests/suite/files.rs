@@ -1,13 +1,16 @@
 //! Files of every kind, read through `get_file`.
 
 mod archives;
+mod cache;
 mod damage;
 mod diagrams;
 mod images;
-mod made;
+pub mod made;
 mod office;
 mod owners;
 mod pdf;
+#[cfg(target_os = "linux")]
+mod process;
 mod text;
 
 use backlog_mcp::internal::shapes;
@@ -30,8 +33,7 @@ impl Attached {
     }
 
     fn replace(&self, name: &str, bytes: Vec<u8>) {
-        self.0.edit("MOONGIFT-3", json!({"attachments": [shapes::attachment(90, name, bytes.len())]}));
-        self.0.sample.space().content.files.insert(90, bytes.into());
+        self.0.attach([(name, bytes)]);
     }
 
     fn arguments(more: Value) -> Value {

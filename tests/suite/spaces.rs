@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use backlog_mcp::internal::{API_KEY, Env, Sample, Service, shapes::with};
+use backlog_mcp::internal::{API_KEY, Env, Sample, Service, all_tools, shapes::with};
 use serde_json::{Value, json};
 
 use crate::support::secrets_manager::{self, Vault};
@@ -28,7 +28,12 @@ impl Spaces {
             }
         }
         let settings = env(&settings(&app.sample.url, &globex.url), Env::empty());
-        let service = Service::new(&env(more, settings.with("MCP_AUTH_TOKEN", event::TOKEN))).unwrap();
+        let service = Service::with_parts(
+            &env(more, settings.with("MCP_AUTH_TOKEN", event::TOKEN)),
+            all_tools(),
+            program::PATH.into(),
+        )
+        .unwrap();
         service.read_secrets().await;
         app.gateway = service.into_gateway(false).unwrap();
         Self { app, globex }
@@ -282,4 +287,18 @@ async fn check_tests_every_space_and_sample_replaces_them_all() {
     let (passed, printed, _) = program::run(&["check"], &both).await;
     let (first, second) = printed.split_once("organization: GLOBEX_JP").unwrap();
     assert!(!passed && !first.contains("FAIL") && second.contains("FAIL  key: "), "{printed}");
+}
+
+#[tokio::test]
+async fn a_file_that_is_cached_for_one_space_is_not_served_for_the_other() {
+    let Spaces { app, globex } = Spaces::start(&[]).await;
+    let listed = json!([backlog_mcp::internal::shapes::attachment(90, "a.txt", 4)]);
+    for (sample, text) in [(&app.sample, "acme"), (&globex, "glob")] {
+        let content = &mut sample.space().content;
+        content.list_mut("issues").iter_mut().for_each(|issue| issue["attachments"] = listed.clone());
+        content.files.insert(90, text.into());
+    }
+    let file = json!({"issueKey": "MOONGIFT-3", "fileId": 90});
+    assert_eq!(app.ok("get_file", file.clone()).await.json["text"], "acme");
+    assert_eq!(app.ok("get_file", in_globex(file)).await.json["text"], "glob");
 }

@@ -9,7 +9,6 @@ mod old_format;
 mod parts;
 mod seen;
 
-use backlog_mcp::internal::shapes;
 use rust_xlsxwriter::{Workbook, Worksheet, XlsxError};
 use serde_json::json;
 
@@ -17,8 +16,7 @@ use crate::support::{Answer, App};
 
 async fn read_with(app: &App, bytes: Vec<u8>) -> Answer {
     let name = if bytes.starts_with(b"PK") { "仕様.xlsx" } else { "仕様.xls" };
-    app.edit("MOONGIFT-3", json!({"attachments": [shapes::attachment(90, name, bytes.len())]}));
-    app.sample.space().content.files.insert(90, bytes.into());
+    app.attach([(name, bytes)]);
     app.ok("get_issue_attachment", json!({"issueKey": "MOONGIFT-3", "attachmentId": 90})).await
 }
 

@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::Bench;
 use super::made::{self, Page, Slide, Word};
-use crate::process::{cpu_millis, peak_megabytes};
+use super::memory::MemoryUse;
+use crate::process::cpu_millis;
 use crate::report::Report;
 
 const TEMPLATE: &str = include_str!("../../../template.yaml");
@@ -144,15 +145,13 @@ pub async fn run(bench: &Bench<'_>, report: &mut Report) {
         let answer = reader.get(json!({"keyword": keyword})).await;
         let outcome =
             if answer.json["unread"][0]["what"] == "this file" { Expected::Refused } else { Expected::Read };
-        let (cpu, memory) =
-            (cpu_millis(&reader.function.child) / 1000.0, peak_megabytes(&reader.function.child));
-        let mut figures =
-            format!("{cpu:.2} s of CPU, so {:.1} s at {megabytes} MB; {memory:.0} MB", cpu / share);
+        let (cpu, memory) = (cpu_millis(&reader.function.child) / 1000.0, answer.memory);
+        let mut figures = format!("{cpu:.2} s of CPU, so {:.1} s at {megabytes} MB; {memory}", cpu / share);
         if outcome != expected {
             figures += &format!("; unexpected answer: {}", answer.note);
         }
-        let (most_time, most_memory) = (timeout / 3.0, megabytes * 0.75);
-        let holds = outcome == expected && cpu / share <= most_time && memory <= most_memory;
-        report.goal(about, figures, &format!("{most_time:.0} s, {most_memory:.0} MB"), holds);
+        let most_time = timeout / 3.0;
+        let holds = outcome == expected && cpu / share <= most_time && memory.is_within_bounds();
+        report.goal(about, figures, &format!("{most_time:.0} s, {}", MemoryUse::goal()), holds);
     }
 }

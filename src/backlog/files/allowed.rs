@@ -50,6 +50,15 @@ pub(super) enum Source {
     Linked(Session, ProjectId),
 }
 
+/// Tells a file from the others of its space, and from itself before it was replaced or renamed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct FileVersion {
+    path: String,
+    name: String,
+    size: u64,
+    date: String,
+}
+
 impl Deref for AllowedFile {
     type Target = File;
 
@@ -78,18 +87,35 @@ impl AllowedFile {
         if self.size() > max_bytes as u64 {
             return Err(Error::TooLarge(max_bytes));
         }
+        self.resource().await?.download(max_bytes).await
+    }
+
+    /// The session within which it is downloaded.
+    pub fn session(&self) -> &Session {
         match &self.source {
-            Source::At(resource) => resource.download(max_bytes).await,
-            Source::Linked(session, project) => {
-                session
-                    .project(&IdOrKey::Id(*project))
-                    .await?
-                    .shared_files()
-                    .below(self.id())
-                    .download(max_bytes)
-                    .await
-            }
+            Source::At(resource) => &resource.session,
+            Source::Linked(session, _) => session,
         }
+    }
+
+    /// Like a download, this fails for a linked file whose project is outside the fence.
+    pub async fn version(&self) -> Result<FileVersion> {
+        let path = self.resource().await?.path().join("/");
+        Ok(FileVersion {
+            path,
+            name: self.name().to_owned(),
+            size: self.size(),
+            date: self.date().to_owned(),
+        })
+    }
+
+    async fn resource(&self) -> Result<Resource> {
+        Ok(match &self.source {
+            Source::At(resource) => resource.clone(),
+            Source::Linked(session, project) => {
+                session.project(&IdOrKey::Id(*project)).await?.shared_files().below(self.id())
+            }
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::Steps;
 use crate::backlog::{rows, text};
 use crate::cli::remote::{Client, PROTOCOL, offered};
 use crate::config::Env;
-use crate::tools::FAULT;
+use crate::tools::{CHECK_READER, FAULT};
 
 pub async fn deployment(env: &Env, url: &str) -> Result<()> {
     let mut steps = Steps::default();
@@ -50,6 +50,9 @@ async fn run(steps: &mut Steps, client: &Client) -> Option<()> {
     let tools = steps.report("tools/list", client.request("tools/list", json!({})).await, |list| {
         format!("{} tools", rows(&list["tools"]).len())
     })?;
+
+    let reader = client.request(CHECK_READER, json!({})).await;
+    steps.report_reader(reader.map(|result| result["limitsMemory"] == true));
 
     // A deployment may have turned these two off; a review does not depend on them.
     if offered(&tools, "get_project_list").is_ok() {

@@ -7,6 +7,8 @@ mod settings;
 use std::fmt::Display;
 use std::io::Write;
 
+use anyhow::Context;
+
 pub use assumptions::assumptions;
 pub use deployment::deployment;
 pub use settings::settings;
@@ -32,6 +34,16 @@ impl Steps {
         // Names come from a server, and must not break the line or steer the terminal.
         let _ = writeln!(std::io::stdout(), "{mark}  {step}: {}", detail.replace(char::is_control, " "));
         ended.ok()
+    }
+
+    /// `ended` holds whether the child process that parses files could watch its own memory.
+    fn report_reader(&mut self, ended: anyhow::Result<bool>) {
+        let ended =
+            ended.context("No file can be read, or the server is older than this program. Its log says more");
+        self.report("file reader", ended, |&limits_memory| {
+            let limits = if limits_memory { "time and memory" } else { "time, but not of memory" };
+            format!("its process runs, with a limit of {limits}")
+        });
     }
 
     fn finish(self) -> anyhow::Result<()> {

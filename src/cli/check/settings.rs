@@ -6,9 +6,9 @@ use tokio::time::Instant;
 use super::Steps;
 use crate::backlog::{Caller, Error, IdOrKey, Params, ProjectKey, Session, SpaceRoute, text};
 use crate::config::{Env, Fence};
-use crate::logging;
 use crate::service::Service;
 use crate::tools::Scope;
+use crate::{logging, reader};
 
 pub async fn settings(env: &Env) -> anyhow::Result<()> {
     let mut steps = Steps::default();
@@ -26,6 +26,8 @@ async fn run(steps: &mut Steps, env: &Env) -> Option<()> {
     for warning in &service.warnings {
         eprintln!("warning: {warning}");
     }
+    let session = service.caller.session(Instant::now() + Scope::LONGEST);
+    steps.report_reader(reader::check(&session).await.map_err(Into::into));
     for caller in service.callers.all() {
         if let Some(name) = caller.space_name() {
             steps.report("organization", Ok::<_, Error>(name), |name| (*name).to_owned());

@@ -1,5 +1,7 @@
 //! Reads a few small files around an issue in the same call, and names the others.
 
+use std::sync::Arc;
+
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
@@ -10,7 +12,7 @@ use super::thread::Thread;
 use crate::backlog::{AllowedFile, Error, File, FolderPath, Id, IdOrKey, Link, Result, Session, SharedEntry};
 use crate::document::{Document, Layout};
 use crate::formats::{Kind, Unreadable, Wanted};
-use crate::reader;
+use crate::reader::{self, ReadError};
 use crate::review::citations::{Citation, Citations};
 
 const MAX_READ: usize = 3;
@@ -23,7 +25,7 @@ pub struct ContextFile {
 }
 
 enum Attempt {
-    Read(Box<Document>),
+    Read(Arc<Document>),
     Failed(Error),
     Unreadable(Reason),
 }
@@ -146,23 +148,19 @@ impl Files {
             if new.is_empty() {
                 return;
             }
-            let downloads = join_all(new.iter().map(|file| file.download(MAX_BYTES))).await;
-            // One at a time, since a small file can unpack to a great deal.
-            for (file, download) in new.into_iter().zip(downloads) {
-                let attempt = match download {
-                    Ok(bytes) => {
-                        match reader::read_before(session.deadline(), file.name(), bytes, Wanted::default())
-                            .await
-                        {
-                            Ok(Document { layout: Layout::Images(_), .. }) => {
-                                Attempt::Unreadable(Reason::Image)
-                            }
-                            Ok(extracted) => Attempt::Read(extracted.into()),
-                            Err(reason) => Attempt::Unreadable(Reason::Unreadable(reason)),
-                        }
+            let outcomes =
+                join_all(new.iter().map(|file| reader::read(file, Wanted::default(), MAX_BYTES))).await;
+            for (file, outcome) in new.into_iter().zip(outcomes) {
+                let attempt = match outcome {
+                    Ok(document) if matches!(document.layout, Layout::Images(_)) => {
+                        Attempt::Unreadable(Reason::Image)
                     }
-                    Err(Error::TooLarge(_)) => Attempt::Unreadable(Reason::OverLimit),
-                    Err(error) => Attempt::Failed(error),
+                    Ok(document) => Attempt::Read(document),
+                    Err(ReadError::Unreadable(Unreadable::TooLarge(_))) => {
+                        Attempt::Unreadable(Reason::OverLimit)
+                    }
+                    Err(ReadError::Unreadable(reason)) => Attempt::Unreadable(Reason::Unreadable(reason)),
+                    Err(ReadError::Backlog(error)) => Attempt::Failed(error),
                 };
                 self.attempts.push((file, attempt));
             }
@@ -198,7 +196,9 @@ impl Files {
     pub fn finish(self) -> Vec<ContextFile> {
         let is_chosen = |file: &AllowedFile| self.chosen.iter().any(|chosen| is_same(chosen, file));
         let read = self.attempts.into_iter().filter_map(|(file, attempt)| match attempt {
-            Attempt::Read(extracted) if is_chosen(&file) => Some(ContextFile { file, extracted: *extracted }),
+            Attempt::Read(extracted) if is_chosen(&file) => {
+                Some(ContextFile { file, extracted: Arc::unwrap_or_clone(extracted) })
+            }
             _ => None,
         });
         read.collect()

@@ -1,12 +1,14 @@
 //! Attachments and shared files.
 
+use std::sync::Arc;
+
 use super::prelude::*;
 use crate::backlog::{
     AllowedFile, DocumentId, Error, FileOwner, FolderPath, IdOrKey, IssueKey, Link, ProjectKey, RepoName,
     SharedEntry, Thing, WikiId,
 };
-use crate::formats::{self, Kind, Unreadable};
-use crate::reader;
+use crate::formats::{self, Unreadable};
+use crate::reader::{self, ReadError};
 use crate::tools::arguments::{Count, Words};
 
 /// A third more as base64, this still fits Lambda's response of 6 MB.
@@ -106,23 +108,16 @@ async fn read(
     keyword: Option<Line>,
     max_bytes: usize,
 ) -> ToolResult {
-    if Kind::of(file.name()) == Kind::Unreadable {
-        return Ok(call.present.unread_file(file, Unreadable::UnknownKind));
-    }
-    let outcome = match file.download(max_bytes).await {
-        Ok(bytes) => reader::read_before(call.backlog.deadline(), file.name(), bytes, wanted).await,
-        Err(Error::TooLarge(limit)) => Err(Unreadable::TooLarge(limit)),
-        Err(error) => return Err(error.into()),
-    };
-    match outcome {
-        Ok(mut document) => {
-            if let Some(keyword) = keyword {
-                document = document.with_only_keyword(&keyword.0);
-            }
+    match reader::read(file, wanted, max_bytes).await {
+        Ok(document) => {
+            let document = match keyword {
+                Some(keyword) => document.with_only_keyword(&keyword.0),
+                None => Arc::unwrap_or_clone(document),
+            };
             Ok(call.present.file(file, document, call.max_tokens))
         }
-        Err(Unreadable::ReaderFailed) => Err(Failure::Panicked),
-        Err(reason) => Ok(call.present.unread_file(file, reason)),
+        Err(ReadError::Unreadable(reason)) => Ok(call.present.unread_file(file, reason)),
+        Err(ReadError::Backlog(error)) => Err(error.into()),
     }
 }
 

@@ -131,7 +131,9 @@ fn cut_or_corrupted_files_neither_crash_nor_hang() {
             let started = Instant::now();
             let answer = runtime.block_on(attached.0.call("get_file", Attached::arguments(json!({}))));
             prop_assert!(
-                !answer.is_error && started.elapsed() < Duration::from_secs(8),
+                !answer.is_error
+                    && !unread(&answer).contains("reader failed")
+                    && started.elapsed() < Duration::from_secs(8),
                 "{name}: {answer:?}"
             );
             Ok(())

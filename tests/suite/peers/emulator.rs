@@ -1,12 +1,13 @@
 //! The release's bootstrap under AWS's runtime emulator, with its secrets in moto.
 
 use backlog_mcp::internal::{API_KEY, client};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::moto::{Moto, free_addresses, listening};
 use super::release::LambdaBundle;
-use crate::support::{App, TOKEN, secrets_manager};
+use crate::files::made::Word;
+use crate::support::{App, TOKEN, event, secrets_manager};
 
 /// SAM CLI ships the emulator.
 async fn emulator_path() -> String {
@@ -54,6 +55,12 @@ async fn the_built_function_reads_its_secrets_and_answers_every_event() {
         statuses.push(response["statusCode"].clone());
     }
     assert_eq!(statuses, [200, 202, 405, 200, 200, 200, 200, 200, 200, 200, 200]);
+
+    // The bootstrap starts itself again to read a file.
+    app.attach([("仕様.docx", Word { body: Word::paragraph("", "上限は50件"), ..Word::default() }.bytes())]);
+    let call = event::call("get_file", json!({"issueKey": "MOONGIFT-3", "fileId": 90}));
+    let response = invoke(call.to_string()).await;
+    assert!(response["body"].as_str().is_some_and(|body| body.contains("上限は50件")), "{response}");
 
     app.sample.take_requests();
     let wrong_token = invoke(std::fs::read_to_string("events/09-get-issue.json").unwrap()).await;

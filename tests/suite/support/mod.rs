@@ -4,13 +4,18 @@ pub mod calls;
 pub mod event;
 pub mod log;
 pub mod nulab;
+#[cfg(target_os = "linux")]
+#[expect(dead_code, reason = "the benchmarks use more of it")]
+pub mod process;
 pub mod program;
 mod result;
 pub mod secrets_manager;
 
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
 use backlog_mcp::internal::{Env, Fault, Gateway, Sample, Seen, Service, Tool, all_tools, lambda, shapes};
+use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
 pub use event::TOKEN;
@@ -53,10 +58,15 @@ impl App {
     }
 
     pub async fn with_tools(settings: &[(&str, &str)], tools: Vec<Tool>) -> Self {
+        Self::with_parts(settings, tools, program::PATH).await
+    }
+
+    /// `reader` is the program that is started to read a file.
+    pub async fn with_parts(settings: &[(&str, &str)], tools: Vec<Tool>, reader: &str) -> Self {
         log::capture();
         let sample = Sample::start().await.unwrap();
         let env = env(settings, sample.replacing_space_in(Env::empty()).with("MCP_AUTH_TOKEN", TOKEN));
-        let service = Service::with_tools(&env, tools).unwrap();
+        let service = Service::with_parts(&env, tools, reader.into()).unwrap();
         service.read_secrets().await;
         Self { gateway: service.into_gateway(false).unwrap(), sample, time_left: Duration::from_secs(30) }
     }
@@ -146,6 +156,19 @@ impl App {
 
     pub fn add(&self, list: &str, rows: impl IntoIterator<Item = Value>) {
         self.sample.space().content.add(list, rows);
+    }
+
+    /// Gives `MOONGIFT-3` these attachments, with ids from 90. They are dated anew, or they would pass for cached ones.
+    pub fn attach<'a>(&self, files: impl IntoIterator<Item = (&'a str, Vec<u8>)>) {
+        static SECONDS: AtomicI64 = AtomicI64::new(0);
+        let first: DateTime<Utc> = shapes::day(3).parse().unwrap();
+        let created = json!({"created": first + TimeDelta::seconds(SECONDS.fetch_add(1, Relaxed))});
+        let mut listed = Vec::new();
+        for (id, (name, bytes)) in (90..).zip(files) {
+            listed.push(shapes::with(shapes::attachment(id, name, bytes.len()), created.clone()));
+            self.sample.space().content.files.insert(id, bytes.into());
+        }
+        self.edit("MOONGIFT-3", json!({"attachments": listed}));
     }
 
     /// Sets fields of the issue with this key.

@@ -5,8 +5,10 @@ use std::process::Stdio;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
+pub const PATH: &str = env!("CARGO_BIN_EXE_backlog-mcp");
+
 pub fn command(arguments: &[&str], settings: &[(&str, &str)]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_backlog-mcp"));
+    let mut command = Command::new(PATH);
     command
         .args(arguments)
         .env_clear()
