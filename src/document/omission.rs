@@ -45,6 +45,16 @@ pub enum Omission {
     Entries,
     #[error("The entries are protected by a password, so they are only listed.")]
     LockedEntries,
+    #[error("The mail's attachments are only named. Each is read when asked for as a part.")]
+    Attachments,
+    #[error("Pictures or frames that the page takes from other files are not shown.")]
+    LinkedContent,
+    #[error("Of an RTF file, pictures, drawings, equations, form fields and embedded files are not read.")]
+    RtfObjects,
+    #[error(
+        "This is the XML source of an Office file, so text that its styles strike out or hide looks current."
+    )]
+    OfficeXml,
     #[error("The image is long, so it comes in {count} overlapping pieces. These are not shown: {missing}.")]
     Pieces { count: usize, missing: Numbers },
     #[error(

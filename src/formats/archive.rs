@@ -1,5 +1,6 @@
 //! A zip archive: its entries, or the content of one.
 
+use bytes::Bytes;
 use encoding_rs::SHIFT_JIS;
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,29 +20,39 @@ struct Listed {
 pub(super) fn read(bytes: &[u8], wanted: &Wanted, budget: &Budget) -> Result<Document, Unreadable> {
     let mut archive = open(bytes)?;
     let listing = list(&mut archive)?;
-    let Some((listed, inner_part)) = wanted.part.as_deref().and_then(|path| find(&listing, path)) else {
+    let names = Vec::from_iter(listing.iter().map(|listed| listed.entry.name.as_str()));
+    let Some((at, inner_part)) = wanted.part.as_deref().and_then(|path| find(&names, path)) else {
         if !listing.is_empty() && listing.iter().all(|listed| listed.is_encrypted) {
             return Ok(listing_of(listing).omitting([Omission::LockedEntries]));
         }
         let no_such_part = wanted.part.as_ref().map(|_| Omission::NoSuchPart);
         return Ok(listing_of(listing).omitting(no_such_part).omitting([Omission::Entries]));
     };
-    let name = &listed.entry.name;
+    let listed = &listing[at];
     if listed.is_encrypted {
         return Err(Unreadable::Password);
-    }
-    if Kind::of(name) == Kind::Unreadable {
-        return Err(Unreadable::UnknownKind);
     }
     if listed.entry.size > MAX_BYTES as u64 {
         return Err(Unreadable::TooLarge(MAX_BYTES));
     }
     let content = unpack(&mut archive, listed.index, budget)?;
-    let mut document =
-        super::read_within(name, content, &Wanted { part: inner_part, ..wanted.clone() }, budget)?;
+    read_entry(&listed.entry.name, content, &Wanted { part: inner_part, ..wanted.clone() }, budget)
+}
+
+/// Reads a file that lies inside another, and names its parts by their paths from there.
+pub(super) fn read_entry(
+    name: &str,
+    bytes: Bytes,
+    wanted: &Wanted,
+    budget: &Budget,
+) -> Result<Document, Unreadable> {
+    if Kind::of(name) == Kind::Unreadable {
+        return Err(Unreadable::UnknownKind);
+    }
+    let mut document = super::read_within(name, bytes, wanted, budget)?;
     document.entry = Some(match document.entry {
         Some(inner) => format!("{name}/{inner}"),
-        None => name.clone(),
+        None => name.to_owned(),
     });
     Ok(part::below(name, document))
 }
@@ -72,21 +83,21 @@ fn entry_name(raw: &[u8]) -> String {
     name.replace('\\', "/").nfc().collect()
 }
 
-/// The entry that `path` starts with, and the rest of it: `docs/a.xlsx/Sheet1` is the part `Sheet1` of `docs/a.xlsx`.
+/// The index of the name that `path` starts with, and the rest of it: `docs/a.xlsx/Sheet1` is the part `Sheet1` of `docs/a.xlsx`.
 /// The folders may be left out where only one entry has the name.
-fn find<'a>(listing: &'a [Listed], path: &str) -> Option<(&'a Listed, Option<String>)> {
+pub(super) fn find(listing: &[&str], path: &str) -> Option<(usize, Option<String>)> {
     let steps: Vec<_> = path.trim_start_matches('/').split(['/', '\\']).collect();
     if steps.len() > MAX_STEPS {
         return None;
     }
-    let names: Vec<_> = listing.iter().map(|listed| format!("/{}", comparable(&listed.entry.name))).collect();
+    let names: Vec<_> = listing.iter().map(|name| format!("/{}", comparable(name))).collect();
     (1..=steps.len()).find_map(|length| {
         let typed = steps[..length].join("/");
         let ending = format!("/{}", comparable(&typed));
         let ends_so: Vec<_> = (0..names.len()).filter(|at| names[*at].ends_with(&ending)).collect();
-        let as_typed = ends_so.iter().find(|at| listing[**at].entry.name == typed);
+        let as_typed = ends_so.iter().find(|at| listing[**at] == typed);
         let whole = as_typed.or_else(|| ends_so.iter().find(|at| names[**at] == ending));
         let found = whole.or(ends_so.first().filter(|_| ends_so.len() == 1))?;
-        Some((&listing[*found], Some(steps[length..].join("/")).filter(|rest| !rest.is_empty())))
+        Some((*found, Some(steps[length..].join("/")).filter(|rest| !rest.is_empty())))
     })
 }

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use office_oxide::DocumentFormat;
 use office_oxide::cfb::CfbReader;
 
-use super::Unreadable;
 use super::picture::image_type;
+use super::{Unreadable, mail, rtf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -16,6 +16,8 @@ pub enum Kind {
     Slides,
     Pdf,
     Archive,
+    /// Also a web page that was saved as one file.
+    Mail,
     /// Text or a draw.io diagram, unless its bytes show otherwise.
     Text,
     Unreadable,
@@ -28,9 +30,10 @@ impl Kind {
         match extension.trim().to_ascii_lowercase().as_str() {
             "png" | "jpg" | "jpeg" | "jfif" | "gif" | "webp" | "bmp" => Self::Image,
             "xlsx" | "xlsm" | "xltx" | "xltm" | "xls" => Self::Workbook,
-            "docx" | "docm" | "dotx" | "doc" => Self::Word,
+            "docx" | "docm" | "dotx" | "doc" | "rtf" => Self::Word,
             "pptx" | "pptm" | "ppsx" | "potx" | "ppt" | "pps" => Self::Slides,
             "pdf" => Self::Pdf,
+            "eml" | "mbox" | "mht" | "mhtml" => Self::Mail,
             "zip" => Self::Archive,
             "xlsb" | "odt" | "ods" | "odp" | "vsd" | "vsdx" | "msg" | "xdw" | "gz" | "tgz" | "tar" | "7z"
             | "rar" | "lzh" | "jar" | "apk" | "ipa" | "exe" | "mp4" | "mov" | "webm" | "avi" | "wmv"
@@ -49,12 +52,21 @@ pub(super) enum Format {
     Office(DocumentFormat),
     Pdf,
     Archive,
+    Mail,
+    Rtf,
+    /// A web page or other text under the name of a Word or Excel file, which those programs open.
+    Exported,
     Text,
 }
 
 const ZIP: &[u8] = b"PK";
 /// The container of `.xls`, `.doc` and `.ppt`, and of any Office file with a password.
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
+
+/// Without a byte order mark and blank lines before it.
+pub(super) fn without_preamble(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start()
+}
 
 impl Format {
     /// People rename `.doc` to `.docx`, and systems export a web page as `.xls`, so the bytes count first.
@@ -69,18 +81,22 @@ impl Format {
             return Self::of_compound_file(bytes);
         }
         let is_zip = bytes.starts_with(ZIP);
-        let is_markup =
-            bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start().starts_with(b"<");
+        let start = without_preamble(bytes);
+        if start.starts_with(rtf::START) {
+            return Ok(Self::Rtf);
+        }
         match Kind::of(name) {
             Kind::Image => Ok(Self::Image),
             Kind::Pdf => Ok(Self::Pdf),
             Kind::Archive => Ok(Self::Archive),
-            Kind::Text => Ok(Self::Text),
+            Kind::Mail | Kind::Text | Kind::Word | Kind::Workbook if mail::is_mime(start) => Ok(Self::Mail),
+            Kind::Mail if mail::has_headers(start) => Ok(Self::Mail),
+            Kind::Mail | Kind::Text => Ok(Self::Text),
             Kind::Workbook if is_zip => Ok(Self::Workbook),
             Kind::Word if is_zip => Ok(Self::Office(DocumentFormat::Docx)),
             Kind::Slides if is_zip => Ok(Self::Office(DocumentFormat::Pptx)),
-            Kind::Workbook | Kind::Word if is_markup => Ok(Self::Text),
-            Kind::Workbook | Kind::Word | Kind::Slides => Err(Unreadable::Damaged),
+            Kind::Workbook | Kind::Word => Ok(Self::Exported),
+            Kind::Slides => Err(Unreadable::Damaged),
             Kind::Unreadable => Err(Unreadable::UnknownKind),
         }
     }

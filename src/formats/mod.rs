@@ -3,13 +3,16 @@
 mod archive;
 mod budget;
 mod diagram;
+mod html;
 mod kind;
+mod mail;
 pub mod markup;
 mod office;
 mod package;
 mod part;
 mod pdf;
 mod picture;
+mod rtf;
 mod text;
 mod unreadable;
 mod workbook;
@@ -48,6 +51,7 @@ pub fn part_of(whole: &Document, part: &str) -> Option<Document> {
     let is_partial = whole.parts.iter().any(|part| part.is_cut)
         || whole.omissions.iter().any(|omission| matches!(omission, Omission::LaterPages(_)));
     let may_be_inside = matches!(whole.layout, Layout::Archive(_) | Layout::Images(_))
+        || whole.omissions.contains(&Omission::Attachments)
         || comparable(part).starts_with("picture");
     if is_partial || may_be_inside {
         return None;
@@ -63,6 +67,9 @@ fn read_within(name: &str, bytes: Bytes, wanted: &Wanted, budget: &Budget) -> Re
         Format::Office(format) => office::read(bytes, format, part, budget),
         Format::Pdf => pdf::read(bytes, part, budget),
         Format::Archive => archive::read(&bytes, wanted, budget),
+        Format::Mail => mail::read(kind::without_preamble(&bytes), wanted, budget),
+        Format::Rtf => Ok(rtf::read(&bytes, part)),
+        Format::Exported => text::read_exported(&bytes, wanted),
         Format::Text => text::read(name, &bytes, wanted, budget),
     }
 }

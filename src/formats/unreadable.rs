@@ -7,7 +7,7 @@ use super::budget::MAX_UNPACKED;
 /// Why nothing of a file can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Unreadable {
-    #[error("only text, images, Excel, Word, PowerPoint, PDF, draw.io and zip files can be read")]
+    #[error("only text, images, Excel, Word, PowerPoint, PDF, mail, draw.io and zip files can be read")]
     UnknownKind,
     #[error("it is over the limit of {0} bytes")]
     TooLarge(usize),

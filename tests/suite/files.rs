@@ -12,6 +12,7 @@ mod pdf;
 #[cfg(target_os = "linux")]
 mod process;
 mod text;
+mod wrapped;
 
 use backlog_mcp::internal::shapes;
 use serde_json::{Value, json};

@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;
 
 use super::made::{self, Word};
-use super::{Attached, SAVED, diagrams, office, pdf, read, unread};
+use super::{Attached, SAVED, diagrams, office, pdf, read, unread, wrapped};
 
 #[tokio::test]
 async fn what_cannot_be_read_gets_its_name_size_link_and_reason() {
@@ -101,6 +101,15 @@ fn cut_or_corrupted_files_neither_crash_nor_hang() {
         ("a.pdf".into(), pdf::specification()),
         ("a.drawio".into(), diagrams::plain()),
         ("b.drawio".into(), diagrams::compressed()),
+        ("a.eml".into(), wrapped::with_attachment().into()),
+        (
+            "a.rtf".into(),
+            br"{\rtf1{\colortbl;\red255;}\trowd\cellx9\intbl\cf1 \'82\u20877?{\footnote a}\cell\row}".into(),
+        ),
+        (
+            "a.xls".into(),
+            "<style>.a{color:red}</style><table><tr><td rowspan=2 class=a>値<td><ol><li>x<tr><td>y".into(),
+        ),
         ("a.zip".into(), made::zip([("a.txt", "値")])),
     ];
     let formats =

@@ -105,11 +105,13 @@ async fn a_file_that_outgrows_a_small_share_is_read_with_all_the_memory() {
 #[tokio::test]
 async fn many_costly_files_at_once_stay_within_the_memory_and_give_it_back() {
     let app = App::start(&[]).await;
-    let log = format!("{}\n", "x".repeat(199)).repeat(150_000).into_bytes();
-    let files = [("a.rtf", needing_megabytes(1000)), ("a.log", log), ("b.rtf", needing_megabytes(130))];
-    app.attach(files.iter().cycle().take(6).cloned());
+    let log = format!("{}\n", "x".repeat(199)).repeat(100_000).into_bytes();
+    // Each of its 10,000 lines holds a copy of a link of 200 KB.
+    let page = format!("<a href='https://{}'>{}", "x".repeat(200_000), "a<br>".repeat(10_000)).into_bytes();
+    let files = [("a.doc", page), ("a.log", log)];
+    app.attach(files.iter().cycle().take(4).cloned());
     let served = Served::start(&app).await;
-    let (answers, peak) = Peak::during(served.id(), join_all((90..96).map(|id| served.get_file(id)))).await;
+    let (answers, peak) = Peak::during(served.id(), join_all((90..94).map(|id| served.get_file(id)))).await;
     for words in ["function's memory", "xxxx"] {
         assert!(answers.iter().any(|answer| answer.contains(words)), "no answer has {words:?}");
     }
