@@ -31,8 +31,8 @@ Parameters:
   BacklogAccess:
     Type: String
     Default: read
-    Description: read changes nothing; write also adds and updates; full also deletes and manages projects
-    AllowedValues: [read, write, full]
+    Description: read changes nothing; add also adds issues and comments; write also updates; full also deletes and manages projects
+    AllowedValues: [read, add, write, full]
   AlarmEmail:
     Type: String
     Default: ""

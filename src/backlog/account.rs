@@ -52,8 +52,8 @@ pub struct Account {
 impl Account {
     pub fn new(space: Space, key: Secret<ApiKey>, http: reqwest::Client, config: &Config) -> Self {
         let detail = match config.format {
-            Format::Compact => Detail::Shown,
-            Format::Full => Detail::Everything,
+            Format::Compact => Detail::SHOWN,
+            Format::Full => Detail::EVERYTHING,
         };
         let (rates, cache) = (Arc::default(), Cache::new().into());
         Self {
@@ -110,7 +110,10 @@ impl Caller {
         if !fields.iter().any(|field| NEVER_SHOWN.contains(&field.as_str())) {
             return self.clone();
         }
-        let account = Account { detail: Detail::Everything, ..Account::clone(&self.account) };
+        let account = Account {
+            detail: Detail { has_every_field: true, ..self.account.detail },
+            ..Account::clone(&self.account)
+        };
         Self { account: account.into(), ..self.clone() }
     }
 
@@ -136,6 +139,6 @@ impl Caller {
     }
 
     pub fn write_permit(&self) -> Option<WritePermit> {
-        (self.access >= Access::Write).then_some(WritePermit(()))
+        (self.access >= Access::Add).then_some(WritePermit(()))
     }
 }

@@ -7,6 +7,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde_json::{Map, Value};
 
 use super::{Error, Result};
+use crate::text::mask::masked;
 
 /// Each level of a document tree or of a nested list takes two to four of these. The bound protects the stack.
 const MAX_DEPTH: usize = 400;
@@ -16,10 +17,17 @@ pub(super) const NEVER_SHOWN: [&str; 4] = ["json", "stars", "notifications", "nu
 
 /// How much of an answer is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Detail {
+pub(super) struct Detail {
+    /// Whether the fields that the compact format never shows are.
+    pub has_every_field: bool,
+    /// Whether secrets and invisible characters are. If not, they are gone before anything is cut from a text.
+    pub is_unmasked: bool,
+}
+
+impl Detail {
     /// Only what the compact format can show.
-    Shown,
-    Everything,
+    pub const SHOWN: Self = Self { has_every_field: false, is_unmasked: false };
+    pub const EVERYTHING: Self = Self { has_every_field: true, is_unmasked: true };
 }
 
 /// The text of a field, which Backlog may leave null or out.
@@ -61,7 +69,7 @@ pub(super) fn expect_json(body: &[u8]) -> Result<()> {
     }
 }
 
-/// Builds a [`Value`] without the fields that `detail` leaves out.
+/// Builds a [`Value`] without what `detail` leaves out.
 #[derive(Clone, Copy)]
 struct Keep {
     detail: Detail,
@@ -94,7 +102,11 @@ impl<'de> Visitor<'de> for Keep {
         f.write_str("JSON")
     }
 
-    keep_as_they_are!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+    keep_as_they_are!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
+
+    fn visit_str<E>(self, text: &str) -> std::result::Result<Value, E> {
+        Ok(if self.detail.is_unmasked { text.into() } else { masked(text).into() })
+    }
 
     fn visit_unit<E>(self) -> std::result::Result<Value, E> {
         Ok(Value::Null)
@@ -111,7 +123,7 @@ impl<'de> Visitor<'de> for Keep {
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> std::result::Result<Value, A::Error> {
         let mut fields = Map::new();
         while let Some(name) = object.next_key::<String>()? {
-            if self.detail == Detail::Shown && NEVER_SHOWN.contains(&name.as_str()) {
+            if !self.detail.has_every_field && NEVER_SHOWN.contains(&name.as_str()) {
                 object.next_value::<IgnoredAny>()?;
             } else {
                 fields.insert(name, object.next_value_seed(self)?);

@@ -109,7 +109,7 @@ impl Session {
 
     /// The same without their editor trees, whatever the format. Most candidates of a search are never shown.
     pub async fn documents_to_rank(&self, projects: &[Project], params: &Params) -> Result<Listing<Page>> {
-        self.documents_in(Detail::Shown, projects, params).await
+        self.documents_in(Detail { has_every_field: false, ..self.account().detail }, projects, params).await
     }
 
     async fn documents_in(

@@ -59,6 +59,11 @@ impl Params {
         self
     }
 
+    /// Removes a parameter, and returns its values.
+    pub fn take(&mut self, name: &str) -> Vec<String> {
+        self.pairs.extract_if(.., |pair| pair.0 == name).map(|pair| pair.1).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }

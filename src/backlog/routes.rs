@@ -98,6 +98,7 @@ routes! {
 routes! {
     WikiRoute {
         Itself => [],
+        History => ["history"],
     }
 }
 

@@ -62,7 +62,7 @@ impl Session {
 
     /// Whether results are Backlog's own JSON, with nothing left out and no context added.
     pub fn returns_raw_json(&self) -> bool {
-        self.account().detail == Detail::Everything
+        self.account().detail == Detail::EVERYTHING
     }
 
     /// See [`Account::with_extension`].

@@ -18,6 +18,7 @@ use super::{Class, Error, ErrorCode, Params, Result, Session, lock, text};
 use crate::config::KeyPlacement;
 use crate::net;
 use crate::secrets::{ApiKey, SecretError};
+use crate::text::mask::masked;
 
 /// A connection that died in a freeze hangs rather than fails, so a read that has not begun by now is retried.
 const READ_TIMEOUT: Duration = Duration::from_secs(12);
@@ -239,6 +240,6 @@ fn refusal(status: StatusCode, body: &[u8], key: &ApiKey) -> Error {
         status,
         code: ErrorCode::from_number(errors.first().and_then(|error| error["code"].as_u64()).unwrap_or(0)),
         // A proxy's error may echo the request.
-        detail: detail.replace(key.expose(), "[key]").chars().take(200).collect(),
+        detail: masked(&detail.replace(key.expose(), "[key]")).chars().take(200).collect(),
     }
 }

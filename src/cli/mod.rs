@@ -29,7 +29,7 @@ Settings are environment variables:
   BACKLOG_DOMAIN    Your space, such as acme.backlog.com (required, except with --sample)
   BACKLOG_API_KEY   From Backlog's Personal Settings, API (required, except with --sample)
   BACKLOG_PROJECTS  The project keys that may be reached, such as WEB,API [default: *, all joined]
-  BACKLOG_ACCESS    read, write or full [default: read]
+  BACKLOG_ACCESS    read, add, write or full [default: read]
   MCP_AUTH_TOKEN    The token that HTTP clients must present, of 16 characters or more
 The rest are in docs/settings.md.";
 

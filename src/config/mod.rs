@@ -33,6 +33,8 @@ pub const DESCRIPTION: &str = "BACKLOG_MCP_";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     Read,
+    /// Adds issues and comments, and changes nothing that is there.
+    Add,
     Write,
     Full,
 }
@@ -41,6 +43,7 @@ impl fmt::Display for Access {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Read => "read",
+            Self::Add => "add",
             Self::Write => "write",
             Self::Full => "full",
         })
@@ -83,7 +86,12 @@ impl Config {
             token: SecretSource::of_token(env)?,
             access: env.choice(
                 near_miss::ACCESS,
-                &[("read", Access::Read), ("write", Access::Write), ("full", Access::Full)],
+                &[
+                    ("read", Access::Read),
+                    ("add", Access::Add),
+                    ("write", Access::Write),
+                    ("full", Access::Full),
+                ],
             )?,
             concurrency: env.number("BACKLOG_CONCURRENCY", "1", 1..=8)?.unwrap_or(1),
             toolsets: env.words("ENABLE_TOOLSETS"),

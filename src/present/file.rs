@@ -116,9 +116,8 @@ impl Presenter {
     pub fn encoded_file(&self, file: &AllowedFile, bytes: &[u8]) -> Reply {
         let media_type = image_type(bytes).map_or("application/octet-stream", ImageType::media_type);
         let content = BASE64_STANDARD.encode(bytes);
-        Reply::new(
-            json!({"filename": file.name(), "contentType": media_type, "size": bytes.len(), "content": content}),
-        )
+        let file = json!({"filename": file.name(), "contentType": media_type, "size": bytes.len(), "content": content});
+        Reply { is_never_cut: true, ..Reply::new(file) }
     }
 
     /// A file or a folder in a listing of shared files.

@@ -84,7 +84,7 @@ impl Renderer<'_> {
     fn shorten_until_it_fits(&self, remainder: &Remainder<'_, Label>) -> Draft {
         let max_tokens = self.options.max_tokens;
         let whole = self.draft(remainder.whole(), &[]);
-        if fit_within(&[&whole.json, &whole.note], max_tokens) {
+        if self.reply.is_never_cut || fit_within(&[&whole.json, &whole.note], max_tokens) {
             return whole;
         }
         let mut budget = max_tokens;

@@ -10,6 +10,8 @@ pub struct Reply {
     pub(super) body: Node,
     /// Set where the body is none of Backlog's shapes, and so has its `unread` in the full format too.
     pub(super) has_own_shape: bool,
+    /// Set where a part would be of no use, and the tool has bounded the whole.
+    pub(super) is_never_cut: bool,
     pub(super) notes: Vec<String>,
     pub(super) next_page: Option<String>,
     pub(super) images: Vec<(String, &'static str)>,
@@ -25,6 +27,7 @@ impl Reply {
         Self {
             body,
             has_own_shape: false,
+            is_never_cut: false,
             notes: Vec::new(),
             next_page: None,
             images: Vec::new(),

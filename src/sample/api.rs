@@ -45,13 +45,6 @@ pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
                 seen.file.len(),
             ))
         }
-        ("PATCH", ["documents", id]) => {
-            let document = echo(content, content.find("documents", id)?.clone(), seen)?;
-            ok(shapes::with(document, json!({"plain": null, "json": null})))
-        }
-        ("PATCH", ["documents", id, "content"]) => {
-            ok(shapes::with(content.find("documents", id)?.clone(), json!({"plain": seen.get("content")})))
-        }
         ("POST", ["notifications", "markAsRead"]) => ok(json!({"count": 0})),
         ("POST", [item @ .., "markAsRead"]) => content.locate(item).map(|_| respond(204, "")),
         (method, _) => {
@@ -66,13 +59,33 @@ pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
                 {
                     ok(space.readings.document(document))
                 }
-                ("PATCH", Some(_)) if seen.params.is_empty() => Err(Refusal::invalid("No comment content.")),
-                ("PATCH", Some(item)) => ok(echo(content, item.clone(), seen)?),
                 (_, Some(item)) => ok(item),
                 (_, None) => ok(echo(content, blank(content, &place.list, seen)?, seen)?),
             }
         }
     }
+}
+
+pub(super) fn update(space: &mut Space, seen: &Seen) -> Answer {
+    let (content, path) = (&space.content, seen.path.trim_end_matches("/content"));
+    let steps = Vec::from_iter(path.split('/'));
+    let thing = content.locate(&steps)?.item.ok_or_else(Refusal::missing)?;
+    let updated = match (steps[0], seen.get("content")) {
+        ("documents", Some(text)) => shapes::with(thing.clone(), json!({"plain": text})),
+        ("documents", None) => {
+            shapes::with(echo(content, thing.clone(), seen)?, json!({"plain": null, "json": null}))
+        }
+        _ => echo(content, thing.clone(), seen)?,
+    };
+    let changes_nothing =
+        space.stores_updates && steps[0] == "issues" && updated == *thing && seen.get("comment").is_none();
+    if seen.params.is_empty() || changes_nothing {
+        return Err(Refusal::invalid("No comment content."));
+    }
+    if space.stores_updates {
+        space.content.save(path, updated.clone());
+    }
+    ok(updated)
 }
 
 fn named_project<'a>(content: &'a Content, seen: &Seen) -> Result<&'a Value, Refusal> {
@@ -115,6 +128,7 @@ fn list(space: &Space, list: &str, seen: &Seen) -> Answer {
         "comments" | "activities" | "notifications" | "watchings" | "pullRequests" => {
             ok(page(selected, seen, "id"))
         }
+        "history" => ok(page(selected, seen, "version")),
         "wikis" if !space.readings.wiki_list_has_bodies => {
             ok(Vec::from_iter(selected.into_iter().map(shapes::wiki_row)))
         }

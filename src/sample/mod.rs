@@ -1,7 +1,7 @@
 //! The sample space: a small fictional Backlog, served over real HTTP on loopback.
 //!
-//! It is as strict as Backlog about keys and parameters. A write is validated, recorded and echoed,
-//! but not stored.
+//! It is as strict as Backlog about keys and parameters. A write is validated, recorded and echoed.
+//! An update is stored only where a test asks for that.
 
 mod api;
 mod content;
@@ -13,6 +13,7 @@ mod refusal;
 mod routes;
 mod search;
 mod seen;
+mod store;
 
 use std::collections::VecDeque;
 use std::net::Ipv4Addr;
@@ -46,6 +47,8 @@ pub struct Space {
     pub readings: Readings,
     /// Requests a minute for reads, searches and updates. Without them, none is ever refused.
     pub limits: Option<[u64; 3]>,
+    /// Whether an update is kept, with the history of a changed text.
+    pub stores_updates: bool,
     windows: limits::Windows,
     hook: Option<Arc<Hook>>,
     recorded: VecDeque<Seen>,
@@ -78,6 +81,7 @@ impl Sample {
             matching: Matching::And,
             readings: Readings::default(),
             limits: None,
+            stores_updates: false,
             windows: limits::Windows::default(),
             hook: None,
             recorded: VecDeque::new(),
@@ -145,7 +149,10 @@ impl Space {
             return Refusal::new(401, 11, "Authentication failure.").into();
         }
         let (headers, admitted) = self.windows.count(seen, self.limits);
-        let answer = admitted.and_then(|()| routes::check(seen)).and_then(|()| api::answer(self, seen));
+        let answer = admitted.and_then(|()| routes::check(seen)).and_then(|()| match seen.method.as_str() {
+            "PATCH" => api::update(self, seen),
+            _ => api::answer(self, seen),
+        });
         let mut response = answer.unwrap_or_else(Into::into);
         response.headers_mut().extend(headers);
         response

@@ -7,7 +7,7 @@ use super::{Refusal, Seen};
 const BY_ID: &str = "minId maxId count order";
 const ISSUE_FILTERS: &str = "projectId[] issueTypeId[] categoryId[] versionId[] milestoneId[] statusId[] priorityId[] assigneeId[] \
     createdUserId[] resolutionId[] parentIssueId[] id[] keyword startDateSince startDateUntil dueDateSince dueDateUntil createdSince \
-    createdUntil updatedSince updatedUntil customField_";
+    createdUntil updatedSince updatedUntil hasDueDate customField_";
 const ISSUE_FIELDS: &str = "description startDate dueDate estimatedHours actualHours categoryId[] versionId[] milestoneId[] assigneeId \
     notifiedUserId[] attachmentId[] parentIssueId customField_";
 const PROJECT_FIELDS: &str =
@@ -83,6 +83,7 @@ const ROUTES: &[(&str, &[&str])] = &[
     ("POST wikis", &["!projectId !name !content mailNotify"]),
     ("GET wikis/*", &[]),
     ("GET wikis/*/attachments/*", &[]),
+    ("GET wikis/*/history", &[BY_ID]),
     ("PATCH wikis/*", &["name content mailNotify"]),
     ("GET documents", &["projectId[] keyword sort order !offset count"]),
     ("GET documents/tree", &["!projectIdOrKey"]),
@@ -137,6 +138,7 @@ fn is_valid(name: &str, value: &str) -> bool {
         "count" => value.parse().is_ok_and(|count: u8| (1..=100).contains(&count)),
         "order" => ["asc", "desc"].contains(&value),
         "textFormattingRule" => ["backlog", "markdown"].contains(&value),
+        "hasDueDate" => value == "false",
         "parentId" => value.len() == 32,
         "summary" | "name" | "content" => !value.is_empty(),
         _ if ends(&["Id", "Id[]", "id[]", "offset"]) => value.parse::<u64>().is_ok(),

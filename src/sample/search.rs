@@ -43,6 +43,7 @@ pub(super) fn admits(row: &Value, seen: &Seen, space: &Space) -> bool {
             "keyword" => has_words(row, value, space),
             "minId" => row["id"].as_u64() > value.parse().ok() || is_bound(value),
             "maxId" => row["id"].as_u64() < value.parse().ok() || is_bound(value),
+            "hasDueDate" => row["dueDate"].is_null(),
             "archived" | "alreadyRead" | "resourceAlreadyRead" => row[name].as_bool() == value.parse().ok(),
             _ if name.starts_with("customField_") => has_custom_value(row, name, value, seen),
             _ if name.ends_with("[]") => is_among(&row[field_of(name)], seen.all(name)),

@@ -8,6 +8,7 @@ mod issues;
 mod pages;
 mod plan;
 mod results;
+mod scan;
 mod wiki;
 
 pub use comments::{CommentQuery, FoundComments, find_comments};
@@ -16,3 +17,4 @@ pub use issues::{IssueQuery, RankedIssues, ranked_issues};
 pub use pages::ranked_pages;
 pub use plan::Goal;
 pub use results::{Hit, Ranked, SearchNote, Shortfall};
+pub use scan::{Scanned, scan_issues};

@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use serde_json::{Value, json};
 
+use super::turns::Turns;
 use crate::backlog::{self, Session, WritePermit};
 use crate::budget::{BadCursor, Cursor};
 use crate::logging::Outcome;
@@ -17,6 +18,7 @@ pub struct Call {
     pub cursor: Cursor,
     /// The URL that stood in place of a key or an id, or else empty.
     pub pasted_url: String,
+    pub turns: Turns,
 }
 
 /// What a tool that writes is given.
@@ -42,6 +44,11 @@ pub enum Failure {
     /// `note` says which blanks were ignored.
     #[error("Invalid arguments: give at least one field to change.{}", note.as_ref().map(|note| format!(" {note}")).unwrap_or_default())]
     NothingToChange { note: Option<String> },
+    #[error("Nothing was stored: {0}.")]
+    NotStored(String),
+    /// Two writes met, and one change is now missing from the text.
+    #[error("{0}")]
+    Raced(String),
     #[error("This space's version of the Backlog API cannot {0}.")]
     NotInThisSpace(&'static str),
     #[error("This tool is turned off here: {0}. Only the server's operator can change that.")]
@@ -66,15 +73,40 @@ impl Failure {
         Self::Invalid(problem.into())
     }
 
+    /// Nothing was found before one of our own limits. An empty list could not say so.
+    pub fn stopped_short(reasons: String) -> Self {
+        Self::Inconclusive { reasons, outcome: Outcome::RequestLimit }
+    }
+
     pub fn outcome(&self) -> Outcome {
         match self {
             Self::Invalid(_) | Self::NothingToChange { .. } | Self::Cursor(_) => Outcome::InvalidArguments,
             Self::Withheld(_) | Self::NotInThisSpace(_) => Outcome::NotOffered,
             Self::Backlog(error) | Self::Advised(error, _) => error.outcome(),
             Self::Inconclusive { outcome, .. } => *outcome,
+            Self::NotStored(_) => Outcome::BacklogRefused,
+            Self::Raced(_) => Outcome::WriteUnknown,
             Self::Panicked => Outcome::Panic,
         }
     }
+}
+
+/// Puts fields that change how a result should be read into its first block. In a list, they go on the last row.
+pub fn telling(reply: Reply, fields: impl IntoIterator<Item = (String, Value)>) -> Reply {
+    let fields = Vec::from_iter(fields);
+    if fields.is_empty() {
+        return reply;
+    }
+    reply.map_body(|mut body| {
+        let holder = match &mut body {
+            Value::Array(rows) => rows.last_mut(),
+            object => Some(object),
+        };
+        if let Some(Value::Object(own)) = holder {
+            *own = fields.into_iter().chain(std::mem::take(own)).collect();
+        }
+        body
+    })
 }
 
 impl Call {

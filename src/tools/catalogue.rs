@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use serde_json::json;
+
 use super::areas::{TOOLSETS, place_in_listing};
-use super::spaces::{ORGANIZATION, list_organizations, organization_schema};
+use super::spaces::{ORGANIZATION, organization_schema};
 use super::{Callers, Descriptions, Failure, Tool, fields};
 use crate::backlog::{Caller, Error};
 use crate::config::{BadSetting, Config, Warning};
@@ -20,6 +22,20 @@ pub fn all() -> Vec<Tool> {
     all
 }
 
+pub fn list_organizations() -> Tool {
+    Tool::about_spaces(
+        "list_organizations",
+        "The Backlog spaces. A call goes to the one that its organization or a pasted URL names, or else to the default.",
+        |callers| {
+            let row = |(at, caller): (usize, &Caller)| {
+                let domain = caller.account().space_url().domain();
+                json!({"name": caller.space_name(), "domain": domain, "isDefault": at == 0})
+            };
+            callers.all().iter().enumerate().map(row).collect()
+        },
+    )
+}
+
 pub struct Catalogue {
     tools: Vec<Tool>,
     toolsets: Vec<String>,
@@ -27,7 +43,7 @@ pub struct Catalogue {
     prefix: String,
     descriptions: Descriptions,
     /// By level of access, by whether any space is without a fence, and by whether spaces have names.
-    listings: [[[OnceLock<Vec<rmcp::model::Tool>>; 2]; 2]; 3],
+    listings: [[[OnceLock<Vec<rmcp::model::Tool>>; 2]; 2]; 4],
 }
 
 impl Catalogue {

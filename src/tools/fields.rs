@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::arguments::normalise;
-use super::{Failure, Tool};
+use super::call::Failure;
 use crate::backlog::rows;
 use crate::present::{Presenter, Shape};
 
@@ -84,9 +84,9 @@ pub(super) fn schema(offered: &str) -> Value {
 pub(super) struct Fields(pub Vec<String>);
 
 impl Fields {
-    /// Takes `fields` out of the arguments, where it was added to `tool`. An empty list asks for the usual rows.
-    pub fn take(tool: &Tool, arguments: &mut Map<String, Value>) -> Result<Option<Self>, Failure> {
-        let Some(offered) = tool.row_fields else { return Ok(None) };
+    /// Takes `fields` out of the arguments, where the tool has it to offer. An empty list asks for the usual rows.
+    pub fn take(offered: Option<&str>, arguments: &mut Map<String, Value>) -> Result<Option<Self>, Failure> {
+        let Some(offered) = offered else { return Ok(None) };
         let given = Map::from_iter(arguments.shift_remove_entry("fields"));
         let clean = normalise(&json!({"properties": {"fields": schema(offered)}}), given);
         let clean = Value::from(clean.map_err(Failure::Invalid)?);

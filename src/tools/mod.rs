@@ -9,14 +9,16 @@ mod fields;
 mod instructions;
 mod pasted;
 mod report;
+mod rewrite;
 mod server;
 mod spaces;
 mod tool;
+mod turns;
 
 pub use call::{Call, Failure, ToolResult, WriteCall};
-pub use catalogue::{Catalogue, all};
+pub use catalogue::{Catalogue, all, list_organizations};
 pub use descriptions::Descriptions;
 pub use report::{Exchange, Report};
 pub use server::{CHECK_READER, FAULT, Scope, Server};
-pub use spaces::{Callers, list_organizations};
+pub use spaces::Callers;
 pub use tool::Tool;

@@ -17,7 +17,9 @@ use tokio::time::{Instant, timeout_at};
 
 use super::fields::Fields;
 use super::instructions::instructions;
+use super::rewrite::refuse_masks;
 use super::spaces::{Chosen, ORGANIZATION};
+use super::turns::Turns;
 use super::{Call, Callers, Catalogue, Exchange, Failure, Report, Tool, pasted};
 use crate::backlog::{Error, Session};
 use crate::budget::Cursor;
@@ -63,6 +65,7 @@ pub struct Server {
     catalogue: Arc<Catalogue>,
     format: Format,
     max_tokens: usize,
+    turns: Turns,
     /// Over HTTP, each request names its caller instead.
     stdio_callers: Option<Callers>,
 }
@@ -73,6 +76,7 @@ impl Server {
             catalogue: catalogue.into(),
             format: config.format,
             max_tokens: config.max_tokens,
+            turns: Turns::default(),
             stdio_callers: None,
         }
     }
@@ -97,9 +101,9 @@ impl Server {
         mut arguments: Map<String, Value>,
         scope: &'a Scope,
     ) -> Result<Prepared<'a>, Failure> {
-        let space = scope.callers.choose(tool, &mut arguments, scope.deadline - WRAP_UP).await?;
+        let space = scope.callers.choose(tool.only_reads(), &mut arguments, scope.deadline - WRAP_UP).await?;
         self.catalogue.offers(tool, space.caller)?;
-        let fields = Fields::take(tool, &mut arguments)?;
+        let fields = Fields::take(tool.row_fields, &mut arguments)?;
         let caller = space.caller.with_raw_fields(fields.as_ref().map_or(&[], |fields| &fields.0));
         Ok(Prepared { space, session: caller.session(scope.deadline - WRAP_UP), arguments, fields })
     }
@@ -107,8 +111,11 @@ impl Server {
     async fn run(&self, tool: &Tool, prepared: Prepared<'_>, callers: &Callers) -> Result<Rendered, Failure> {
         let Prepared { space, session, mut arguments, fields } = prepared;
         let pasted_url = pasted::resolve(tool, &mut arguments, &session).await?;
-        let ignored = tool.remove_blanks(&mut arguments);
+        let not_written = tool.remove_blanks(&mut arguments);
         let mut arguments = tool.clean(arguments)?;
+        if !tool.only_reads() {
+            refuse_masks(&arguments)?;
+        }
         let cursor = arguments.shift_remove("cursor");
         let cursor: Cursor =
             cursor.as_ref().and_then(Value::as_str).map(str::parse).transpose()?.unwrap_or_default();
@@ -120,6 +127,7 @@ impl Server {
             max_tokens: self.max_tokens,
             cursor: cursor.clone(),
             pasted_url,
+            turns: self.turns.clone(),
         };
         let mut extra_arguments = Map::new();
         if callers.are_named() {
@@ -133,7 +141,7 @@ impl Server {
             prefix: self.catalogue.prefix(),
             extra_arguments,
         };
-        let mut reply = ignored.told_in(tool.run(call, space.caller, callers, arguments).await)?;
+        let mut reply = not_written.add_note_to(tool.run(call, space.caller, callers, arguments).await)?;
         if let Some(fields) = fields {
             reply = reply.map_body(|rows| fields.pick(rows, &presenter(self.format)));
         }

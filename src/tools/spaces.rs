@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{Failure, Tool};
+use super::call::Failure;
 use crate::backlog::{Caller, Link};
 use crate::review::{links_as_its_own, mentions, urls};
 use crate::text::caseless;
@@ -70,7 +70,7 @@ impl Callers {
     /// Takes `organization` out of the arguments. It decides, or else a pasted URL does, or else the default.
     pub(super) async fn choose(
         &self,
-        tool: &Tool,
+        only_reads: bool,
         arguments: &mut Map<String, Value>,
         deadline: Instant,
     ) -> Result<Chosen<'_>, Failure> {
@@ -88,7 +88,7 @@ impl Callers {
             return Ok(Chosen { caller, is_by_url: false });
         }
         let mut linked = by_subject;
-        if linked.is_empty() && tool.only_reads() {
+        if linked.is_empty() && only_reads {
             linked = self.linked_from_prose(arguments, deadline).await?;
         }
         match &linked[..] {
@@ -168,18 +168,4 @@ fn names<'a>(callers: impl IntoIterator<Item = &'a Caller>) -> String {
 /// How every other tool lists the argument.
 pub(super) fn organization_schema(prefix: &str) -> Value {
     json!({"type": "string", "description": format!("A space from {prefix}list_organizations.")})
-}
-
-pub fn list_organizations() -> Tool {
-    Tool::about_spaces(
-        "list_organizations",
-        "The Backlog spaces. A call goes to the one that its organization or a pasted URL names, or else to the default.",
-        |callers| {
-            let row = |(at, caller): (usize, &Caller)| {
-                let domain = caller.account().space_url().domain();
-                json!({"name": caller.space_name(), "domain": domain, "isDefault": at == 0})
-            };
-            callers.all().iter().enumerate().map(row).collect()
-        },
-    )
 }

@@ -131,6 +131,11 @@ impl Tool {
         Self { idempotent, ..self }
     }
 
+    /// For the few writes that `BACKLOG_ACCESS=add` allows: new issues and comments.
+    pub fn needs_only_add_access(self) -> Self {
+        Self { access: Access::Add, ..self }
+    }
+
     pub fn needs_full_access(self) -> Self {
         Self { access: Access::Full, ..self }
     }
@@ -172,8 +177,12 @@ impl Tool {
     }
 
     /// Removes the blanks that a write must not send. It goes before [`Self::clean`], which drops the evidence.
-    pub(super) fn remove_blanks(&self, arguments: &mut Map<String, Value>) -> blanks::Ignored {
-        if self.only_reads() { blanks::Ignored::default() } else { blanks::remove(self.schema(), arguments) }
+    pub(super) fn remove_blanks(&self, arguments: &mut Map<String, Value>) -> blanks::NotWritten {
+        if self.only_reads() {
+            blanks::NotWritten::default()
+        } else {
+            blanks::remove(self.schema(), arguments)
+        }
     }
 
     pub(super) fn clean(&self, arguments: Map<String, Value>) -> Result<Map<String, Value>, Failure> {

@@ -130,12 +130,11 @@ async fn only_what_is_meant_to_be_cleared_is() {
     });
     for (fields, form) in [
         (placeholders, "comment=x"),
-        (json!({"milestoneId": []}), "milestoneId[]="),
         (json!({"milestoneId": [], "milestone": ["v1.2"]}), "milestoneId[]=21"),
         (json!({"clear": ["assignee", "dueDate"]}), "assigneeId= dueDate="),
         (json!({"clear": "assigneeId, category", "categoryId": []}), "assigneeId= categoryId[]="),
-        (json!({"actualHours": 0, "resolutionId": 0}), "resolutionId=0 actualHours=0"),
-        (json!({"customFields": {"id": 36, "value": []}}), "customField_36="),
+        (json!({"actualHours": "0", "resolutionId": 0}), "resolutionId=0 actualHours=0"),
+        (json!({"customFields": {"id": 36, "clear": true}}), "customField_36="),
     ] {
         assert_eq!(update(&app, fields).await, form);
     }
@@ -254,7 +253,6 @@ async fn a_list_sent_as_text_inside_an_object_is_a_list_unless_the_field_holds_t
         (37, "[5, 6]", both),
         (37, r#"["Chrome", "Safari"]"#, both),
         (37, "Chrome、Safari", both),
-        (37, "[]", "customField_37="),
         (35, "[1]", "customField_35=1"),
         (31, "[5, 6]", "customField_31=[5, 6]"),
     ] {

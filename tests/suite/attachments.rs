@@ -55,3 +55,31 @@ async fn a_file_over_max_bytes_gets_its_name_size_and_link_without_a_download() 
         );
     }
 }
+
+#[tokio::test]
+async fn base64_is_whole_or_refused() {
+    let app = App::start(&[]).await;
+    for (size, max_bytes, is_whole) in [
+        (19_000, None, true),
+        (1 << 20, None, false),
+        (1 << 20, Some(5 << 20), true),
+        (5 << 20, Some(5 << 20), false),
+    ] {
+        let bytes = Vec::from_iter((0..size).map(|at: usize| (at * at % 251) as u8));
+        app.edit(
+            "MOONGIFT-3",
+            json!({"attachments": [backlog_mcp::internal::shapes::attachment(84, "a.bin", size)]}),
+        );
+        app.sample.space().content.files.insert(84, bytes.clone().into());
+        let arguments =
+            json!({"issueId": 1003, "attachmentId": 84, "format": "base64", "maxBytes": max_bytes});
+        let answer = app.call("get_issue_attachment", arguments).await;
+        match answer.json["content"].as_str() {
+            Some(content) => assert!(is_whole && BASE64_STANDARD.decode(content).unwrap() == bytes, "{size}"),
+            None => assert!(
+                !is_whole
+                    && ["give maxBytes", "over the limit"].iter().any(|words| answer.text.contains(words))
+            ),
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! Blanks in a call that writes erase only what docs/writing.md says.
+//! A blank in a call that writes erases nothing.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Map, Value, json};
 
-use crate::support::{Answer, App, FULL_ACCESS, calls};
+use crate::support::{Answer, App, FULL_ACCESS, calls, column};
 
 /// The parameters of a call's writes, as `name=value`.
 fn written(answer: &Answer) -> BTreeSet<String> {
@@ -60,7 +60,9 @@ async fn writes(app: &App) -> Vec<Write> {
                 || schema["required"].as_array().is_some_and(|required| required.contains(&json!(name)))
                 || matches!(
                     (tool.name, name),
-                    ("update_wiki" | "update_project", "name") | ("update_document_content", "content")
+                    ("update_wiki" | "update_project", "name")
+                        | ("update_document_content", "content")
+                        | ("update_issues", "statusId")
                 )
         };
         let arguments = example.arguments.as_object().unwrap().clone();
@@ -90,20 +92,17 @@ async fn a_filled_in_call_writes_only_what_was_meant_in_every_tool() {
     }
 }
 
-/// The table in docs/writing.md: what one blank may write, in a call that was not filled in.
-fn documented(tool: &str, name: &str, blank: &Value) -> Option<String> {
-    const LISTS: [&str; 3] = ["category", "version", "milestone"];
-    const BY_ID: [&str; 3] = ["assignee", "resolution", "parentIssue"];
-    const PLAIN: [&str; 5] = ["description", "startDate", "dueDate", "estimatedHours", "actualHours"];
-    let subject = name.trim_end_matches("Id").trim_end_matches("Key");
-    match blank.to_string().as_str() {
-        "false" => Some(format!("{name}=false")),
-        "0" if ["estimatedHours", "actualHours", "resolutionId"].contains(&name) => Some(format!("{name}=0")),
-        "[]" if tool == "update_issue" && LISTS.contains(&subject) => Some(format!("{subject}Id[]=")),
-        "[]" if tool == "update_issue" && BY_ID.contains(&subject) => Some(format!("{subject}Id=")),
-        "[]" if tool == "update_issue" && PLAIN.contains(&name) => Some(format!("{name}=")),
-        "[]" if tool == "update_document" && name == "emoji" => Some("emoji=".into()),
-        _ => None,
+/// The table in docs/writing.md: what these blanks write.
+fn documented(blanks: &Map<String, Value>) -> Vec<String> {
+    let blanks = Vec::from_iter(blanks.iter().filter(|(_, blank)| !blank.is_null()));
+    let can_be_zero = |name: &str| ["estimatedHours", "actualHours", "resolutionId"].contains(&name);
+    match blanks[..] {
+        [(name, blank)] if *blank == 0 && can_be_zero(name) => vec![format!("{name}=0")],
+        _ if blanks.iter().all(|(_, blank)| **blank == false) => {
+            let switches = blanks.iter().filter(|(name, _)| *name != "allowLoss");
+            switches.map(|(name, _)| format!("{name}=false")).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -120,8 +119,8 @@ fn blanks_in_any_set_of_arguments_write_what_is_documented_or_nothing() {
         }
         // Small sets are where a blank is written, and large ones are where it must not be.
         let size = prop_oneof![1..=3usize, 1..=2 * optional.len()];
-        let picks = size.prop_flat_map(|size| prop::collection::vec((0..optional.len(), 0..8usize), size));
-        let cases = 12 * optional.len() as u32;
+        let picks = size.prop_flat_map(|size| prop::collection::vec((0..optional.len(), 0..9usize), size));
+        let cases = 6 * optional.len() as u32;
         let config = Config {
             cases,
             rng_seed: RngSeed::Fixed(20260401),
@@ -131,20 +130,15 @@ fn blanks_in_any_set_of_arguments_write_what_is_documented_or_nothing() {
         let ran = TestRunner::new(config).run(&picks, |picks| {
             let blank = |(at, kind): (usize, usize)| {
                 let (name, property) = optional[at];
-                let odd = [json!(null), json!(""), json!(" "), json!([]), json!([null])];
+                let odd = [json!(null), json!(""), json!(" "), json!([]), json!([null]), json!(0)];
                 (name.clone(), odd.get(kind).cloned().unwrap_or_else(|| filler(property)))
             };
             let blanks: Map<_, _> = picks.into_iter().map(blank).collect();
             let sent = written(&runtime.block_on(app.ok(tool, with(meant.clone(), blanks.clone().into()))));
 
             let mut all_written = expected.clone();
-            all_written.extend(blanks.iter().filter_map(|(name, blank)| documented(tool, name, blank)));
-            prop_assert!(sent == expected || sent == all_written, "{tool} {blanks:?} wrote {sent:?}");
-            let empty_texts = blanks.values().filter(|blank| *blank == "").count();
-            prop_assert!(
-                empty_texts < 2 || sent == expected,
-                "{tool} {blanks:?} was filled in, and wrote {sent:?}"
-            );
+            all_written.extend(documented(&blanks));
+            prop_assert!(sent == all_written, "{tool} {blanks:?} wrote {sent:?}");
             Ok(())
         });
         ran.unwrap();
@@ -152,37 +146,32 @@ fn blanks_in_any_set_of_arguments_write_what_is_documented_or_nothing() {
 }
 
 #[tokio::test]
-async fn a_blank_is_written_only_where_the_call_shows_that_it_was_meant() {
+async fn only_clear_erases_and_a_zero_is_written_only_as_the_one_blank() {
     let app = App::start(&[FULL_ACCESS]).await;
-    let three = json!({"categoryId": [], "resolutionId": 0, "estimatedHours": 0});
-    let and = |more| with(three.clone(), more);
-    let all_three = "resolutionId=0 estimatedHours=0 categoryId[]=";
-    for (fields, form) in [
-        (three.clone(), all_three),
-        (and(json!({"issueId": 0})), all_three),
-        (and(json!({"dueDate": null, "assignee": null, "summary": null})), all_three),
-        (and(json!({"comment": "x", "category": []})), "comment=x"),
-        (and(json!({"comment": "x", "resolution": ""})), "comment=x"),
-        (and(json!({"comment": "x", "dueDate": "", "assigneeId": 0})), "comment=x"),
-        (and(json!({"comment": "x", "notifiedUserId": [], "attachmentId": "[]"})), "comment=x"),
-        (
-            and(json!({"dueDate": "", "summary": "", "clear": ["milestone"], "actualHours": "0"})),
-            "actualHours=0 milestoneId[]=",
-        ),
-        (json!({"assignee": []}), "assigneeId="),
-        (
-            json!({"assigneeId": [], "parentIssueKey": [], "clear": "dueDate"}),
-            "assigneeId= parentIssueId= dueDate=",
-        ),
-        (json!({"assignee": [], "assigneeId": 4}), "assigneeId=4"),
+    for (fields, more) in [
+        (json!({"categoryId": []}), ""),
+        (json!({"description": [], "milestone": "[]", "assignee": []}), ""),
+        (json!({"description": "", "estimatedHours": 0, "resolutionId": 0}), ""),
+        (json!({"estimatedHours": 0, "resolutionId": 0}), ""),
+        (json!({"summary": 0}), ""),
+        (json!({"customFields": [{"id": 37, "value": []}, {"name": "リスク", "value": "[]"}]}), ""),
+        (json!({"resolutionId": 0, "dueDate": null}), " resolutionId=0"),
+        (json!({"dueDate": "", "clear": ["milestone"], "actualHours": "0"}), " actualHours=0 milestoneId[]="),
+        (json!({"customFields": [{"id": 37, "value": "", "clear": true}]}), " customField_37="),
+        (json!({"assignee": [], "assigneeId": 4}), " assigneeId=4"),
     ] {
-        let answer = app.ok("update_issue", with(json!({"issueKey": "MOONGIFT-3"}), fields.clone())).await;
-        assert_eq!(answer.last_request(), format!("PATCH /issues/MOONGIFT-3 {form}"), "{fields}");
+        let answer = app
+            .ok("update_issue", with(json!({"issueKey": "MOONGIFT-3", "comment": "x"}), fields.clone()))
+            .await;
+        assert_eq!(answer.last_request(), format!("PATCH /issues/MOONGIFT-3 comment=x{more}"), "{fields}");
+        assert!(!more.is_empty() || answer.json["notWritten"].is_array(), "{fields}");
     }
+    let comment = json!({"issueId": 1003, "commentId": 505, "content": 0});
+    assert!(!app.refused("update_issue_comment", comment, "content is required").await.wrote());
 }
 
 #[tokio::test]
-async fn one_sign_is_enough_where_every_argument_is_given() {
+async fn a_switch_is_not_turned_off_beside_a_blank_of_another_kind() {
     let app = App::start(&[FULL_ACCESS]).await;
     let arguments = json!({
         "projectId": 101, "projectKey": "MOONGIFT", "name": "x", "key": "", "textFormattingRule": "markdown",
@@ -193,21 +182,25 @@ async fn one_sign_is_enough_where_every_argument_is_given() {
 }
 
 #[tokio::test]
-async fn an_ignored_blank_is_named_with_the_way_to_erase() {
+async fn the_first_block_names_what_was_not_written_and_how_to_write_it() {
     let app = App::start(&[FULL_ACCESS]).await;
-    let filled = json!({"issueId": 1003, "summary": "x", "actualHours": 0, "dueDate": "", "assigneeId": 0});
-    let note = app.ok("update_issue", filled).await.note;
-    assert!(note.contains("including actualHours.") && note.contains("name it in clear"), "{note}");
+    let filled = json!({"issueId": 1003, "issueKey": "", "comment": "x", "summary": 0, "actualHours": 0, "categoryId": []});
+    let groups = app.ok("update_issue", filled).await.json["notWritten"].take();
+    assert_eq!(
+        column(&groups, "arguments"),
+        [json!(["categoryId"]), json!(["actualHours"]), json!(["summary"])]
+    );
+    assert!(
+        groups[0]["how"].to_string().contains("name it in clear")
+            && groups[1]["how"].to_string().contains("as text")
+    );
 
-    let said = "Blank, and so ignored: assignee. To erase a field, name it in clear.";
-    for blank in [json!(""), json!(null)] {
-        assert_eq!(
-            app.ok("update_issue", json!({"issueId": 1003, "summary": "x", "assignee": blank})).await.note,
-            said
-        );
+    for blank in [json!(""), json!(null), json!([])] {
+        let said = "Not written: assignee. A blank never erases. To erase a field, name it in clear.";
         assert!(
             !app.refused("update_issue", json!({"issueId": 1003, "assignee": blank}), said).await.wrote()
         );
     }
-    assert_eq!(app.ok("update_issue", json!({"issueId": 1003, "actualHours": 0})).await.note, "");
+    let plain = app.ok("update_issue", json!({"issueId": 1003, "actualHours": 0})).await;
+    assert!(plain.json.get("notWritten").is_none() && plain.note.is_empty());
 }

@@ -14,7 +14,7 @@ async fn names(app: &App) -> Vec<Value> {
 #[tokio::test]
 async fn the_listing_of_each_access_level_is_reviewed() {
     let mut below = Vec::new();
-    for access in ["read", "write", "full"] {
+    for access in ["read", "add", "write", "full"] {
         let tools = App::start(&[("BACKLOG_ACCESS", access)]).await.tools().await;
         assert!(below.iter().all(|tool| tools.contains(tool)));
         let added: Vec<_> = tools.iter().filter(|tool| !below.contains(*tool)).collect();
@@ -71,11 +71,12 @@ async fn every_tool_works_and_its_annotations_are_true() {
 
 #[tokio::test]
 async fn what_is_not_listed_cannot_be_called() {
-    let cases: [(&[_], usize); 4] = [
+    let cases: [(&[_], usize); 5] = [
         (&[], 43),
-        (&[("BACKLOG_ACCESS", "write")], 67),
+        (&[("BACKLOG_ACCESS", "add")], 46),
+        (&[("BACKLOG_ACCESS", "write")], 68),
         (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "Wiki, space")], 11),
-        (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "all"), ("DISABLE_TOOLS", "delete_issue get_users")], 70),
+        (&[FULL_ACCESS, ("ENABLE_TOOLSETS", "all"), ("DISABLE_TOOLS", "delete_issue get_users")], 71),
     ];
     for (settings, count) in cases {
         let app = App::start(settings).await;
@@ -85,6 +86,24 @@ async fn what_is_not_listed_cannot_be_called() {
             assert!(app.refused(&example.tool, example.arguments, "turned off").await.requests.is_empty());
         }
     }
+}
+
+#[tokio::test]
+async fn add_access_adds_issues_and_comments_and_changes_nothing() {
+    let (app, mut writes) = (App::start(&[("BACKLOG_ACCESS", "add")]).await, Vec::new());
+    for example in calls::all() {
+        let requests = app.call(&example.tool, example.arguments).await.requests;
+        writes.extend(
+            requests
+                .iter()
+                .filter(|seen| seen.method != "GET")
+                .map(|seen| format!("{} {}", seen.method, seen.path)),
+        );
+    }
+    let pull_comment = "POST projects/101/git/repositories/web/pullRequests/1/comments";
+    assert_eq!(writes, ["POST issues/MOONGIFT-3/comments", "POST issues", pull_comment]);
+    let rewrite = json!({"issueKey": "MOONGIFT-3", "summary": "x"});
+    app.refused("update_issue", rewrite, "needs BACKLOG_ACCESS=write, and this server has add").await;
 }
 
 #[tokio::test]

@@ -111,29 +111,18 @@ async fn a_projects_activities_say_who_changed_what() {
     add_activities(&app);
     let answer = app.ok("get_space_activities", json!({"projectKey": "moongift", "order": "asc"})).await;
     assert_eq!(column(&answer.json, "id"), [71, 73, 80, 81, 82, 83]);
-    let (update, url) = (&answer.json[2], |path| json!(format!("{}/{path}", app.sample.url)));
-    assert_eq!((&update["type"], &update["typeName"]), (&json!(2), &json!("issue updated")));
-    assert_eq!(update["content"]["issueKey"], "MOONGIFT-3");
-    let changes = &update["content"]["changes"];
-    assert_eq!(json!(column(changes, "old_value")), json!(["2", null, "2"]));
-    assert_eq!(json!(column(changes, "old_name")), json!(["処理中", null, null]));
-    assert_eq!(json!(column(changes, "new_name")), json!(["レビュー待ち", "対応済み", null]));
-
-    let contents = Value::from(column(&answer.json, "content"));
-    assert_eq!(
-        column(&contents, "url")[2..],
-        [
-            url("view/MOONGIFT-3#comment-503"),
-            Value::Null,
-            url("alias/wiki/51"),
-            url("git/MOONGIFT/web/pullRequests/1")
-        ]
-    );
-    assert_eq!(
-        (&contents[3]["link"][0]["issueKey"], &contents[3]["changes"][0]["new_name"]),
-        (&json!("MOONGIFT-4"), &json!("高"))
-    );
-    assert!(contents[5]["changes"][0].get("new_name").is_none(), "a pull request's status is not an issue's");
+    let changes =
+        json!({"status": "処理中 → レビュー待ち", "resolution": "→ 対応済み", "estimatedHours": "2 → 3"});
+    let rows = [
+        json!({"typeName": "issue updated", "issueKey": "MOONGIFT-3", "summary": "x", "changes": changes}),
+        json!({"typeName": "several issues updated", "issueKeys": ["MOONGIFT-4"], "changes": {"priority": "→ 高"}}),
+        json!({"typeName": "wiki page updated", "projectKey": "MOONGIFT", "wikiId": 51, "name": "API設計ガイド"}),
+        // A pull request's statuses are not an issue's.
+        json!({"typeName": "pull request updated", "projectKey": "MOONGIFT", "repoName": "web", "number": 1, "changes": {"status": "1 → 2"}}),
+    ];
+    for (at, row) in rows.into_iter().enumerate() {
+        assert_eq!(answer.json[at + 2], with(json!({"id": 80 + at, "user": "山田 太郎"}), row));
+    }
 }
 
 #[tokio::test]
@@ -142,10 +131,7 @@ async fn activities_outlive_their_names_and_the_full_format_adds_none() {
     add_activities(&app);
     app.fail("statuses", Fault::Error(403, 5));
     let answer = app.ok("get_user_recent_updates", json!({"userId": "山田太郎", "activityTypeId": 2})).await;
-    assert!(
-        answer.json[0]["content"]["changes"][0]["new_value"] == "5" && answer.note.contains("are ids"),
-        "{answer:?}"
-    );
+    assert!(answer.json[0]["changes"]["status"] == "2 → 5" && answer.note.contains("are ids"), "{answer:?}");
 
     let app = App::start(&[("RESPONSE_FORMAT", "full")]).await;
     add_activities(&app);

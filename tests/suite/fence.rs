@@ -1,6 +1,6 @@
 //! Nothing of another project is shown or changed.
 
-use backlog_mcp::internal::{Fault, all_tools, shapes::with};
+use backlog_mcp::internal::{Access, Fault, all_tools, shapes::with};
 use serde_json::{Value, json};
 
 use crate::support::{Answer, App, FENCED, FULL_ACCESS, calls, column, event};
@@ -15,7 +15,8 @@ fn narrowed(query: &str, event: Value) -> Value {
 }
 
 /// The arguments that can name a thing of some project.
-const AIMS: [&str; 9] = [
+const AIMS: [&str; 10] = [
+    "issueKeys",
     "projectId",
     "projectKey",
     "projectIdOrKey",
@@ -34,6 +35,7 @@ async fn every_tool_stays_inside() {
         (&[FULL_ACCESS, FENCED][..], ""),
         (&[FULL_ACCESS, FENCED, full], "projects=MOONGIFT,PAYROLL"),
         (&[FULL_ACCESS], "projects=moongift"),
+        (&[("BACKLOG_ACCESS", "add"), FENCED], ""),
     ] {
         let app = App::start(settings).await;
         // A wider caller fills the caches first.
@@ -43,7 +45,8 @@ async fn every_tool_stays_inside() {
             "name",
         );
         let examples = calls::all();
-        for tool in all_tools() {
+        let access = if settings.contains(&FULL_ACCESS) { Access::Full } else { Access::Add };
+        for tool in all_tools().into_iter().filter(|tool| tool.access <= access) {
             let example =
                 examples.iter().find(|example| example.tool == tool.name).expect("calls.json has every tool");
             let call = async |arguments: &Value| {

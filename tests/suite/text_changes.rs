@@ -4,45 +4,8 @@ use backlog_mcp::internal::Fault;
 use backlog_mcp::internal::shapes::with;
 use serde_json::{Value, json};
 
-use crate::support::{Answer, App, FENCED, FULL_ACCESS};
-
-const DOCUMENT: &str = "0193a1b2c3d4e5f60718293a4b5c6d7e";
-
-/// A kind of text: its tool, and where the sample space keeps it.
-struct Target {
-    tool: &'static str,
-    which: Value,
-    list: &'static str,
-    field: &'static str,
-    parameter: &'static str,
-}
-
-fn targets() -> [Target; 3] {
-    let target = |tool, which, list, field, parameter| Target { tool, which, list, field, parameter };
-    [
-        target("update_wiki", json!({"wikiId": 51}), "wikis", "content", "content"),
-        target("update_issue", json!({"issueKey": "MOONGIFT-1"}), "issues", "description", "description"),
-        target("update_document_content", json!({"documentId": DOCUMENT}), "documents", "plain", "content"),
-    ]
-}
-
-impl Target {
-    async fn change(&self, app: &App, stored: impl Into<Value>, change: &Value) -> Answer {
-        app.sample.space().content.list_mut(self.list)[0][self.field] = stored.into();
-        app.call(self.tool, with(self.which.clone(), change.clone())).await
-    }
-
-    fn sent(&self, answer: &Answer) -> String {
-        assert!(!answer.is_error, "{}: {}", self.tool, answer.text);
-        let write = answer.requests.iter().find(|seen| seen.method == "PATCH").unwrap();
-        assert_eq!(write.params.len(), 1);
-        write.get(self.parameter).unwrap().to_owned()
-    }
-}
-
-fn edit(old: &str, new: &str) -> Value {
-    json!({"oldText": old, "newText": new})
-}
+use crate::support::texts::{DOCUMENT, edit, targets};
+use crate::support::{App, FENCED, FULL_ACCESS};
 
 #[tokio::test]
 async fn a_line_is_added_to_a_text_too_long_to_read_and_the_answer_is_short() {
@@ -50,6 +13,7 @@ async fn a_line_is_added_to_a_text_too_long_to_read_and_the_answer_is_short() {
         (0..6000).map(|line| format!("{line}: 手順 ｶﾞ か\u{3099} 𠮷 100%+ <@project> \t\n")).collect();
     for format in ["compact", "full"] {
         let app = App::start(&[FULL_ACCESS, FENCED, ("RESPONSE_FORMAT", format)]).await;
+        app.sample.space().stores_updates = true;
         for target in targets() {
             let answer = target.change(&app, &*long, &json!({"append": "追記"})).await;
             assert!(target.sent(&answer) == format!("{long}追記"), "{}", target.tool);
@@ -154,28 +118,53 @@ async fn a_space_that_cannot_update_documents_is_told_from_a_missing_document() 
 }
 
 #[tokio::test]
-async fn a_text_that_was_read_cut_cannot_be_written_back_over_the_whole() {
-    let app = App::start(&[FULL_ACCESS, ("MAX_TOKENS", "4000")]).await;
-    let long: String = (0..1500).map(|line| format!("{line}. 手順を確認する\r\n")).collect();
-    for (target, reader) in targets().iter().zip(["get_wiki", "get_issue", "get_document"]) {
-        target.change(&app, &*long, &json!({})).await;
-        let read = app.ok(reader, target.which.clone()).await.json[target.field].take();
-        let read = read.as_str().unwrap().replace("\r\n", "\n");
-        assert!(read.len() < long.len() / 2);
-        let answer = target.change(&app, &*long, &json!({target.parameter: format!("{read}\n追記")})).await;
-        assert!(
-            answer.text.contains("Use append or edits") && !answer.wrote(),
-            "{}: {}",
-            target.tool,
-            answer.text
-        );
-
-        let without_the_middle = format!("{read}{}", &long[long.find("1480. ").unwrap()..]);
-        for meant in ["短い".to_owned(), read.replace("確認", "実施"), without_the_middle] {
-            assert!(
-                target.sent(&target.change(&app, &*long, &json!({target.parameter: meant})).await) == meant
-            );
+async fn a_document_whose_markdown_is_not_the_whole_of_it_is_not_written_over() {
+    let app = App::start(&[FULL_ACCESS]).await;
+    let limit = json!([{"type": "text", "text": "10", "marks": [{"type": "strike"}]}, {"type": "text", "text": "20"}]);
+    let blocks = [json!([{"type": "text", "text": "上限"}]), limit]
+        .map(|content| json!({"type": "paragraph", "content": content}));
+    for (plain, words) in [("上限1020", "flattened"), ("上限\n\n~~10~~", "out of date")] {
+        let fields = json!({"plain": plain, "json": json!({"type": "doc", "content": blocks}).to_string()});
+        let stored = app.sample.space().content.list("documents")[0].clone();
+        app.sample.space().content.list_mut("documents")[0] = with(stored, fields);
+        let change = |change| with(json!({"documentId": DOCUMENT}), change);
+        for unsafe_change in [
+            json!({"append": "x"}),
+            json!({"append": "x", "allowLoss": true}),
+            json!({"edits": [edit("上限", "下限")]}),
+            json!({"content": format!("{plain}x")}),
+        ] {
+            assert!(!app.refused("update_document_content", change(unsafe_change), words).await.wrote());
         }
+        app.ok("update_document_content", change(json!({"content": "新", "allowLoss": true}))).await;
+    }
+}
+
+#[tokio::test]
+async fn a_document_write_says_what_really_happened() {
+    let app = App::start(&[FULL_ACCESS]).await;
+    let answer_with =
+        |fault: Fault| app.sample.inject(move |seen| (seen.method == "PATCH").then(|| fault.clone()));
+    let accepted = |fields| Fault::Body(200, with(json!({"id": DOCUMENT, "code": null}), fields).to_string());
+    for change in [json!({"append": "x"}), json!({"content": "x", "allowLoss": true})] {
+        let change = with(json!({"documentId": DOCUMENT}), change);
+        for (fault, words) in [
+            (accepted(json!({"code": "NO_CHANGE"})), "Nothing was stored: Backlog found no difference"),
+            (
+                accepted(json!({"code": "TOO_LARGE"})),
+                "Nothing was stored: Backlog answered with the code \"TOO_LARGE\"",
+            ),
+            (
+                Fault::Error(409, 7),
+                "Nothing was stored: someone changed the document at the same moment. Read it again",
+            ),
+        ] {
+            answer_with(fault);
+            app.refused("update_document_content", change.clone(), words).await;
+        }
+        answer_with(accepted(json!({"markdownIsFallback": true})));
+        let answer = app.ok("update_document_content", change).await;
+        assert!(answer.json["warning"].as_str().unwrap().contains("Make no further edits"), "{answer:?}");
     }
 }
 

@@ -137,12 +137,17 @@ pub fn wiki_row(page: &Value) -> Value {
     listed.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
-pub fn document(project: &Value, id: &str, title: &str, plain: &str) -> Value {
+/// A document's `json`, with a paragraph for each line.
+pub fn editor_tree(plain: &str) -> String {
     let paragraphs: Vec<_> = plain
         .lines()
         .map(|line| json!({"type": "paragraph", "content": [{"type": "text", "text": line}]}))
         .collect();
-    let tree = json!({"type": "doc", "content": paragraphs}).to_string();
+    json!({"type": "doc", "content": paragraphs}).to_string()
+}
+
+pub fn document(project: &Value, id: &str, title: &str, plain: &str) -> Value {
+    let tree = editor_tree(plain);
     authored(
         json!({"id": id, "projectId": project["id"], "title": title, "plain": plain, "json": tree, "statusId": 1, "emoji": null, "attachments": [], "tags": []}),
         3,

@@ -94,7 +94,13 @@ async fn get_issue_attachment(call: Call, In { which, args }: In<WhichIssue, Dow
     if args.format != Some(Format::Base64) {
         return read(&call, file, formats::Wanted::default(), None, max_bytes.min(formats::MAX_BYTES)).await;
     }
-    match file.download(max_bytes.min(MAX_ENCODED_BYTES)).await {
+    // A byte costs about a token in base64, so more than a result's worth must be asked for.
+    let limit = args.max_bytes.unwrap_or(call.max_tokens).min(MAX_ENCODED_BYTES);
+    match file.download(limit).await {
+        Err(Error::TooLarge(_)) if args.max_bytes.is_none() => Err(Failure::invalid(format!(
+            "as base64 this file is over MAX_TOKENS, and a part of it is of no use. Leave format out to read it. \
+             To get it whole all the same, give maxBytes, up to {MAX_ENCODED_BYTES}"
+        ))),
         Ok(bytes) => Ok(call.present.encoded_file(file, &bytes)),
         Err(Error::TooLarge(limit)) => Ok(call.present.unread_file(file, Unreadable::TooLarge(limit))),
         Err(error) => Err(error.into()),

@@ -30,6 +30,8 @@ pub struct EditedComment {
     #[serde(skip_serializing)]
     pub comment_id: Id,
     pub content: String,
+    #[serde(flatten, skip_serializing)]
+    pub consent: Consent,
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -38,7 +40,8 @@ pub fn tools() -> Vec<Tool> {
             "add_issue_comment",
             "Comments on an issue, in its project's textFormattingRule.",
             add_issue_comment,
-        ),
+        )
+        .needs_only_add_access(),
         Tool::changes(
             "update_issue_comment",
             "Replaces the text of one of your own comments on an issue.",
@@ -71,7 +74,7 @@ async fn update_issue_comment(
     let has_markdown = hints::has_markdown([&*args.content]);
     let (handle, issue) = which.find_if(&call, has_markdown).await?;
     let notation = hints::notation_if(&call, has_markdown, issue.map(|issue| issue.project_id())).await;
-    let comment =
-        handle.at(IssueRoute::Comment(args.comment_id)).patch(&call.permit, &Params::of(&args)).await?;
-    Ok(call.reply(comment)?.noting(notation))
+    let (comment, params) = (handle.at(IssueRoute::Comment(args.comment_id)), Params::of(&args));
+    args.consent.check_field(&call, "content", &params, comment.as_stored()).await?;
+    Ok(call.reply(comment.patch(&call.permit, &params).await?)?.noting(notation))
 }

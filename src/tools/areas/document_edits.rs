@@ -1,10 +1,8 @@
 //! Updating documents, which only newer versions of Backlog's API can do.
 
-use http::StatusCode;
-
 use super::prelude::*;
-use crate::backlog::{DocumentId, DocumentRoute, Error, ErrorCode, Resource};
-use crate::tools::arguments::{LongText, TextChange};
+use crate::backlog::{DocumentId, DocumentRoute};
+use crate::tools::rewrite::{Place, TextChange, patch_document};
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -63,34 +61,15 @@ async fn update_document(call: WriteCall, args: Heading) -> ToolResult {
     }
     let params = changing(params)?;
     let (document, project) = call.backlog.document(&args.document_id).await?;
-    let updated = patch(&call, document.handle().at(DocumentRoute::Itself), &params).await?;
+    let updated = patch_document(document.handle().at(DocumentRoute::Itself), &call.permit, &params).await?;
     let url = call.present.page_url(document.id(), Some(project.key()));
     Ok(Reply::new(call.present.adding(call.present.compact(Shape::Plain, updated), "url", url)))
 }
 
 async fn update_document_content(call: WriteCall, args: Content) -> ToolResult {
-    let mut params = Params::of(&args);
     let (document, project) = call.backlog.document(&args.document_id).await?;
-    let characters = args.change.apply(document.text(), "content", &mut params)?;
-    if let Some(new) = LongText::of(args.content.as_deref(), call.max_tokens) {
-        new.check_against(document.text().unwrap_or_default())?;
-    }
-    let updated = patch(&call, document.handle().at(DocumentRoute::Content), &changing(params)?).await?;
-    let url = call.present.page_url(document.id(), Some(project.key()));
-    Ok(match characters {
-        Some(characters) => call.present.confirmation(&updated, url, characters),
-        None => Reply::new(call.present.adding(call.present.compact(Shape::Plain, updated), "url", url)),
-    })
-}
-
-/// The document has just been read, so what is missing now is the route.
-async fn patch(call: &WriteCall, route: Resource, params: &Params) -> Result<Value, Failure> {
-    route.patch(&call.permit, params).await.map_err(|error| match error {
-        Error::Refused { code: ErrorCode::NoResource, .. }
-        | Error::Refused { status: StatusCode::METHOD_NOT_ALLOWED, .. }
-        | Error::NotJson(StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED) => Failure::NotInThisSpace(
-            "update documents. Nothing was changed. A person can edit it in Backlog, or add_document can add a new one",
-        ),
-        error => error.into(),
-    })
+    let url = call.present.url(&["document", project.key().as_str(), &args.document_id.to_string()]);
+    let place = Place::Document(document.handle().clone());
+    let written = args.change.write(&call, &place, url.clone(), Params::of(&args)).await?;
+    Ok(written.into_page_reply(&call, url))
 }

@@ -1,8 +1,20 @@
 //! Repositories and pull requests that Backlog itself hosts.
 
+use std::cmp::Reverse;
+
+use futures_util::future::join_all;
+use serde_json::json;
+
 use super::prelude::*;
-use crate::backlog::{IssueId, ProjectRoute, RepoRoute, Resource, UserId};
-use crate::tools::arguments::{IdOrText, Repo, WhichRepo};
+use crate::backlog::{
+    IdOrKey, IssueId, Link, Listing, Project, ProjectRoute, RepoRoute, Resource, UserId, text,
+};
+use crate::tools::arguments::{IdOrText, Repo, WhichRepo, Words};
+
+/// Each costs a request.
+const MAX_REPOSITORIES: usize = 40;
+/// The most that Backlog gives of one repository in one request.
+const MAX_ROWS: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -15,8 +27,8 @@ struct Filters {
 }
 
 impl Filters {
-    async fn params(&self, call: &Call, repo: &Repo) -> Result<Params, Failure> {
-        let (mut params, projects) = (Params::default(), std::slice::from_ref(&repo.project));
+    async fn params(&self, call: &Call, project: &Project) -> Result<Params, Failure> {
+        let (mut params, projects) = (Params::default(), std::slice::from_ref(project));
         for status in self.status_id.iter().flatten() {
             params.push("statusId[]", status);
         }
@@ -48,6 +60,55 @@ impl WhichPull {
     }
 }
 
+// A pull request to read, which may be given by its address.
+#[derive(Deserialize, JsonSchema)]
+struct PastedPull {
+    url: Option<Words>,
+    #[serde(flatten)]
+    repo: WhichRepo,
+    number: Option<Id>,
+}
+
+impl PastedPull {
+    async fn find(&self, call: &Call) -> Result<(Repo, Id), Failure> {
+        let Some(Words(url)) = &self.url else {
+            let number = self
+                .number
+                .ok_or_else(|| Failure::invalid("give url, or number with its project and repository"))?;
+            return Ok((self.repo.find(call).await?, number));
+        };
+        match Link::parse(url.trim().trim_matches(['<', '>', '"', '「', '」']), call.backlog.space_url()) {
+            Some(Link::PullRequest { number, .. }) if self.number.is_some_and(|given| given != number) => {
+                Err(Failure::invalid("url and number disagree. Give one of them"))
+            }
+            Some(Link::PullRequest { project, repo, number, .. }) => {
+                let project = call.backlog.project(&IdOrKey::Key(project)).await?;
+                Ok((
+                    Repo {
+                        handle: project.repository(&IdOrKey::Key(repo.clone())),
+                        project,
+                        name: Some(repo),
+                    },
+                    number,
+                ))
+            }
+            Some(_) => Err(Failure::invalid("url leads to no pull request")),
+            None => Err(Failure::invalid(format!(
+                "url is not in this space, {}. For a pull request on another site, give its title and branch to get_review_context",
+                call.backlog.space_url()
+            ))),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct PullListing {
+    #[serde(flatten)]
+    filters: Filters,
+    #[serde(flatten)]
+    paging: ByOffset,
+}
+
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::reads(
@@ -66,44 +127,98 @@ pub fn tools() -> Vec<Tool> {
         ),
         Tool::reads(
             "get_pull_requests",
-            "Lists Backlog Git pull requests.",
-            |call, In { which, args }: In<WhichRepo, In<Filters, ByOffset>>| async move {
-                let repo = which.find(&call).await?;
-                let params = args.which.params(&call, &repo).await?.and(&args.args);
-                let page = repo.handle.at(RepoRoute::PullRequests).page(&params).await?;
-                Ok(args
-                    .args
-                    .reply(page, |pull| with_url(&call, &repo, call.present.row(pull, "description"))))
-            },
+            "Lists Backlog Git pull requests, of one repository or a whole project.",
+            get_pull_requests,
         ),
         Tool::reads(
             "get_pull_requests_count",
             "Counts Backlog Git pull requests.",
             |call, In { which, args }: In<WhichRepo, Filters>| async move {
                 let repo = which.find(&call).await?;
-                let params = args.params(&call, &repo).await?;
+                let params = args.params(&call, &repo.project).await?;
                 call.reply(repo.handle.at(RepoRoute::PullRequestCount).get(&params).await?)
             },
         ),
         Tool::reads(
             "get_pull_request",
             "One Backlog Git pull request, without its diff.",
-            |call, which: WhichPull| async move {
-                let (repo, pull) = which.find(&call).await?;
-                reply(&call, &repo, pull.get(Params::NONE).await?)
+            |call, which: PastedPull| async move {
+                let (repo, number) = which.find(&call).await?;
+                reply(&call, &repo, repo.handle.at(RepoRoute::PullRequest(number)).get(Params::NONE).await?)
             },
         ),
         Tool::reads(
             "get_pull_request_comments",
             "A Backlog Git pull request's comments, newest first.",
-            |call, In { which, args }: In<WhichPull, ById>| async move {
-                let comments = &which.repo.find(&call).await?.handle.at(RepoRoute::Comments(which.number));
+            |call, In { which, args }: In<PastedPull, ById>| async move {
+                let (repo, number) = which.find(&call).await?;
+                let comments = &repo.handle.at(RepoRoute::Comments(number));
                 let page =
                     args.read(|paging| async move { comments.page(&Params::of(&paging)).await }).await?;
                 Ok(args.reply(page, |comment| call.present.compact(Shape::Plain, comment)))
             },
         ),
     ]
+}
+
+async fn get_pull_requests(call: Call, In { which, args }: In<WhichRepo, PullListing>) -> ToolResult {
+    if !which.is_given() {
+        return pull_requests_of_project(&call, which.project.find(&call).await?, args).await;
+    }
+    let repo = which.find(&call).await?;
+    let params = args.filters.params(&call, &repo.project).await?.and(&args.paging);
+    let page = repo.handle.at(RepoRoute::PullRequests).page(&params).await?;
+    Ok(args.paging.reply(page, |pull| with_url(&call, &repo, call.present.row(pull, "description"))))
+}
+
+/// Backlog lists them only by repository, so each one's newest are read and merged.
+async fn pull_requests_of_project(call: &Call, project: Project, args: PullListing) -> ToolResult {
+    let (offset, count) = (args.paging.offset.unwrap_or(0), args.paging.page_size());
+    if offset + count > MAX_ROWS {
+        return Err(Failure::invalid(format!(
+            "a whole project's list ends at its newest {MAX_ROWS} pull requests. For older ones, add a filter or give repoName"
+        )));
+    }
+    let params = args.filters.params(call, &project).await?.with("count", offset + count);
+    let mut listed = project.at(ProjectRoute::Repositories).list(Params::NONE).await?;
+    listed.sort_by_cached_key(|row| Reverse(text(row, "pushedAt").to_owned()));
+    let repos = Vec::from_iter(listed.iter().filter_map(|row| {
+        let handle = project.repository(&IdOrKey::Id(Id::of(&row["id"])?));
+        Some((
+            text(row, "name"),
+            Repo { handle, project: project.clone(), name: text(row, "name").parse().ok() },
+        ))
+    }));
+    let (searched, skipped) = repos.split_at(repos.len().min(MAX_REPOSITORIES));
+    let lists = Vec::from_iter(searched.iter().map(|(_, repo)| repo.handle.at(RepoRoute::PullRequests)));
+    let pages = join_all(lists.iter().map(|list| list.list(&params))).await;
+    if let Some(Err(error)) = pages.first().filter(|_| pages.iter().all(Result::is_err)) {
+        return Err(error.clone().into());
+    }
+
+    let (mut pulls, mut missed) = (Vec::new(), Vec::from_iter(skipped.iter().map(|(name, _)| *name)));
+    let mut why = format!("Only the {MAX_REPOSITORIES} repositories last pushed to are searched");
+    for ((name, repo), page) in searched.iter().zip(pages) {
+        match page {
+            Ok(rows) => pulls.extend(rows.into_iter().map(|pull| (pull, *name, repo))),
+            Err(error) => {
+                why = call.backlog.record_partial_failure(&error);
+                missed.push(name);
+            }
+        }
+    }
+    pulls.sort_by_cached_key(|(pull, ..)| Reverse((text(pull, "created").to_owned(), pull["id"].as_u64())));
+    let rows = Vec::from_iter(pulls.into_iter().skip(offset).take(count));
+    let missed = (!missed.is_empty())
+        .then(|| json!({"repositories": missed, "why": format!("{why}. Give each as repoName.")}));
+    if let Some(missed) = missed.as_ref().filter(|_| rows.is_empty()) {
+        return Err(Failure::stopped_short(format!("Not every repository was searched: {missed}")));
+    }
+    let reply =
+        args.paging.reply(Listing { received: rows.len(), rows, last_id: None }, |(pull, name, repo)| {
+            with_url(call, repo, call.present.adding(call.present.row(pull, "description"), "repoName", name))
+        });
+    Ok(telling(reply, missed.map(|missed| ("notSearched".to_owned(), missed))))
 }
 
 pub fn reply(call: &Call, repo: &Repo, pull: Value) -> ToolResult {

@@ -58,6 +58,8 @@ struct EditedPull {
     links: Links,
     /// Always refused: Backlog's API cannot change the status.
     status_id: Option<Id>,
+    #[serde(flatten, skip_serializing)]
+    consent: Consent,
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -68,7 +70,8 @@ pub fn tools() -> Vec<Tool> {
             "Changes the given fields of a Backlog Git pull request.",
             update_pull_request,
         ),
-        Tool::adds("add_pull_request_comment", "Comments on a Backlog Git pull request.", add_comment),
+        Tool::adds("add_pull_request_comment", "Comments on a Backlog Git pull request.", add_comment)
+            .needs_only_add_access(),
         Tool::changes(
             "update_pull_request_comment",
             "Replaces the text of one of your own comments on a Backlog Git pull request.",
@@ -93,6 +96,7 @@ async fn update_pull_request(call: WriteCall, In { which, args }: In<WhichPull, 
     }
     let (repo, pull) = which.find(&call).await?;
     let params = changing(args.links.add_to(&call, &repo, Params::of(&args)).await?)?;
+    args.consent.check_field(&call, "description", &params, pull.as_stored()).await?;
     let notation = notation(&call, &repo, args.description.as_deref()).await;
     Ok(reply(&call, &repo, pull.patch(&call.permit, &params).await?)?.noting(notation))
 }
@@ -108,8 +112,13 @@ async fn add_comment(call: WriteCall, In { which, args }: In<WhichPull, NewComme
 async fn update_comment(call: WriteCall, In { which, args }: In<WhichPull, EditedComment>) -> ToolResult {
     let repo = which.repo.find(&call).await?;
     let notation = notation(&call, &repo, Some(&args.content)).await;
-    let comment = repo.handle.at(RepoRoute::Comment(which.number, args.comment_id));
-    Ok(call.reply(comment.patch(&call.permit, &Params::of(&args)).await?)?.noting(notation))
+    let (id, params) = (args.comment_id, Params::of(&args));
+    // Whether or not Backlog includes the bound, the comment is one of the two rows below the next id.
+    let around = Params::default().with("maxId", id.0.saturating_add(1)).with("count", 2);
+    let comments = repo.handle.at(RepoRoute::Comments(which.number));
+    args.consent.check_field(&call, "content", &params, comments.row_as_stored(id, &around)).await?;
+    let comment = repo.handle.at(RepoRoute::Comment(which.number, id));
+    Ok(call.reply(comment.patch(&call.permit, &params).await?)?.noting(notation))
 }
 
 async fn notation(call: &Call, repo: &Repo, text: Option<&str>) -> Option<Hint> {

@@ -16,12 +16,12 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub enum Hint {
     #[error(
         "This project uses Backlog notation, and shows Markdown as typed. Write * Heading, - bullet, + numbered, \
-         ''bold'', [[label>url]] and {{code}}...{{/code}}. If the text was Markdown, update it."
+         ''bold'', [[label>url]] and {{code}}...{{/code}}. If the text was Markdown, update it if you can."
     )]
     BacklogNotation,
     #[error(
         "This issue type has a template that the issue does not follow: see templateSummary and templateDescription. \
-         Fill it in with update_issue."
+         Fill it in with update_issue, or without that tool, in a comment."
     )]
     Template,
 }

@@ -1,11 +1,12 @@
 //! Adding, updating and deleting issues.
 
 use super::hints::{self, Hint};
-use super::issue_form::Fields;
+use super::issue_form::{Clearable, Fields, erase};
 use super::prelude::*;
-use crate::backlog::{AllowedIssue, IssueRoute, ProjectRoute, text};
+use crate::backlog::{AllowedIssue, IssueRoute, ProjectRoute, rows, text};
+use crate::tools::arguments::Named;
 use crate::tools::arguments::names::{self, Kind};
-use crate::tools::arguments::{LongText, Named, TextChange};
+use crate::tools::rewrite::{Place, TextChange};
 
 /// "Normal", in every space.
 const DEFAULT_PRIORITY: u64 = 3;
@@ -16,10 +17,10 @@ pub fn tools() -> Vec<Tool> {
             "add_issue",
             "Adds an issue. Keep summary to one line, and put all detail in description, in the project's textFormattingRule (get_project_list) and following the type's template (get_issue_types). The type defaults to Task and the priority to Normal. Fields take ids or names (assignee: \"me\").",
             add_issue,
-        ),
+        ).needs_only_add_access(),
         Tool::changes(
             "update_issue",
-            "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one, so [] empties it, as it does a custom field's value; clear empties the others. To change a part of the description, use append or edits. Write text in the project's textFormattingRule.",
+            "Changes the given fields of an issue, by ids or names, with an optional comment. A list replaces the old one. Only clear erases a field. To change a part of the description, use append or edits. Write text in the project's textFormattingRule.",
             update_issue,
         )
         .idempotent(false),
@@ -66,40 +67,6 @@ async fn add_issue(call: WriteCall, In { which, args }: In<WhichProject, NewIssu
     Ok(Reply::new(added).noting(notation).noting(template_hint))
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-enum Clearable {
-    Description,
-    Assignee,
-    StartDate,
-    DueDate,
-    EstimatedHours,
-    ActualHours,
-    Resolution,
-    ParentIssue,
-    Category,
-    Version,
-    Milestone,
-}
-
-impl Clearable {
-    fn parameter(self) -> &'static str {
-        match self {
-            Self::Description => "description",
-            Self::Assignee => "assigneeId",
-            Self::StartDate => "startDate",
-            Self::DueDate => "dueDate",
-            Self::EstimatedHours => "estimatedHours",
-            Self::ActualHours => "actualHours",
-            Self::Resolution => "resolutionId",
-            Self::ParentIssue => "parentIssueId",
-            Self::Category => "categoryId[]",
-            Self::Version => "versionId[]",
-            Self::Milestone => "milestoneId[]",
-        }
-    }
-}
-
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Update {
@@ -127,44 +94,64 @@ async fn update_issue(call: WriteCall, In { which, args }: In<WhichIssue, Update
         Named::one("statusId", Kind::Status, &args.status),
         Named::one("resolutionId", Kind::Resolution, &args.resolution),
     ]);
-    let texts = args.change.new_texts().chain(args.fields.description()).chain(args.comment.as_deref());
+    let texts = args.change.edits.new_texts().chain(args.fields.description()).chain(args.comment.as_deref());
     let has_markdown = hints::has_markdown(texts);
-    let long_text = LongText::of(args.fields.description(), call.max_tokens);
-    let needs_issue =
-        args.fields.needs_project(&named) || args.change.is_given() || long_text.is_some() || has_markdown;
+    let changes_text = args.change.edits.are_given() || args.fields.description().is_some();
+    let needs_issue = args.fields.needs_project(&named) || changes_text || has_markdown;
     let (handle, issue) = which.find_if(&call, needs_issue).await?;
     let project = issue.as_ref().map(AllowedIssue::project);
 
     let mut params = args.fields.add_to(&call, Params::of(&args), named, project).await?;
-    let description = issue.as_ref().map(|issue| issue.description());
-    let characters = args.change.apply(description, "description", &mut params)?;
-    if let (Some(new), Some(stored)) = (long_text, description) {
-        new.check_against(stored)?;
+    erase(args.clear.iter().flatten().copied(), &mut params)?;
+    if let Some(issue) = &issue {
+        check_custom_texts(&call, issue, args.change.consent, &params).await?;
     }
-    erase(&args, &mut params)?;
     let notation = hints::notation_if(&call, has_markdown, project.map(|project| project.id())).await;
+    let place = Place::Description(handle.clone());
+    if changes_text && !uploads.is_empty() {
+        args.change.rehearse(&call, &place, &params).await?;
+    }
     uploads.attach(&call, &mut params).await?;
 
-    let updated = handle.at(IssueRoute::Itself).patch(&call.permit, &changing(params)?).await?;
-    let reply = match characters {
-        Some(characters) => {
-            let url = call.present.url(&["view", text(&updated, "issueKey")]);
-            call.present.confirmation(&updated, Some(url), characters)
-        }
-        None => call.reply_as(Shape::Issue, updated)?,
+    let Some(issue) = issue.filter(|_| changes_text) else {
+        let updated = handle.at(IssueRoute::Itself).patch(&call.permit, &changing(params)?).await?;
+        return Ok(call.reply_as(Shape::Issue, updated)?.noting(notation));
     };
-    Ok(reply.noting(notation))
+    let url = call.present.url(&["view", &issue.key().to_string()]);
+    let written = args.change.write(&call, &place, url.clone(), params).await?;
+    let reply = match written.characters {
+        Some(characters) => call.present.confirmation(&written.answer, Some(url), characters),
+        None => call.reply_as(Shape::Issue, written.answer)?,
+    };
+    Ok(telling(reply, written.told).noting(notation))
 }
 
-fn erase(args: &Update, params: &mut Params) -> Result<(), Failure> {
-    let cleared: Vec<_> = args.clear.iter().flatten().map(|field| field.parameter()).collect();
-    if let Some(both) = cleared.iter().find(|parameter| params.has(parameter)) {
-        return Err(Failure::invalid(format!("{} is both set and cleared", both.trim_end_matches("[]"))));
+/// A custom field's text is cut and masked in results as a description is.
+async fn check_custom_texts(
+    call: &Call,
+    issue: &AllowedIssue,
+    consent: Consent,
+    params: &Params,
+) -> Result<(), Failure> {
+    const TEXT_TYPES: [u64; 2] = [1, 2];
+    let replaced = |field: &Value| {
+        let is_text = field["fieldTypeId"].as_u64().is_some_and(|kind| TEXT_TYPES.contains(&kind));
+        let parameter = format!("customField_{}", field["id"]);
+        params.values(&parameter).find(|new| is_text && !new.is_empty()).map(str::to_owned)
+    };
+    if !rows(&issue.raw()["customFields"]).iter().any(|field| replaced(field).is_some()) {
+        return Ok(());
     }
-    // An empty value is how Backlog is told to erase.
-    for parameter in cleared.into_iter().chain(args.fields.emptied_lists()) {
-        if !params.has(parameter) {
-            params.push(parameter, "");
+    let stored = issue.handle().at(IssueRoute::Itself).as_stored().await?;
+    for field in rows(&stored["customFields"]) {
+        if let Some(new) = replaced(field) {
+            consent.check(
+                call,
+                &format!("value of custom field {}", field["id"]),
+                text(field, "value"),
+                &new,
+                "",
+            )?;
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use crate::tools::arguments::custom_fields::Setting;
 use crate::tools::arguments::names::Kind;
 use crate::tools::arguments::{Files, Named};
 
-// The fields that go to Backlog as they are. A least length of 0 marks a list that `[]` empties.
+// The fields that go to Backlog as they are.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Direct {
@@ -19,11 +19,8 @@ struct Direct {
     estimated_hours: Option<f64>,
     #[schemars(range(min = 0))]
     actual_hours: Option<f64>,
-    #[schemars(length(min = 0))]
     category_id: Option<Vec<Id>>,
-    #[schemars(length(min = 0))]
     version_id: Option<Vec<Id>>,
-    #[schemars(length(min = 0))]
     milestone_id: Option<Vec<Id>>,
     assignee_id: Option<UserId>,
     notified_user_id: Option<Vec<UserId>>,
@@ -38,11 +35,8 @@ pub struct Fields {
     issue_type: Option<Line>,
     priority: Option<Line>,
     assignee: Option<Line>,
-    #[schemars(length(min = 0))]
     category: Option<Vec<Line>>,
-    #[schemars(length(min = 0))]
     version: Option<Vec<Line>>,
-    #[schemars(length(min = 0))]
     milestone: Option<Vec<Line>>,
     notified_user: Option<Vec<Line>>,
     parent_issue_id: Option<IssueId>,
@@ -99,17 +93,54 @@ impl Fields {
         }
         Ok(params)
     }
+}
 
-    /// The parameters of the lists that were given as `[]`.
-    pub fn emptied_lists(&self) -> Vec<&'static str> {
-        let lists = [
-            ("categoryId[]", &self.direct.category_id, &self.category),
-            ("versionId[]", &self.direct.version_id, &self.version),
-            ("milestoneId[]", &self.direct.milestone_id, &self.milestone),
-        ];
-        let emptied = lists.into_iter().filter(|(_, ids, names)| {
-            ids.as_ref().is_some_and(Vec::is_empty) || names.as_ref().is_some_and(Vec::is_empty)
-        });
-        emptied.map(|list| list.0).collect()
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Clearable {
+    Description,
+    Assignee,
+    StartDate,
+    DueDate,
+    EstimatedHours,
+    ActualHours,
+    Resolution,
+    ParentIssue,
+    Category,
+    Version,
+    Milestone,
+}
+
+impl Clearable {
+    fn parameter(self) -> &'static str {
+        match self {
+            Self::Description => "description",
+            Self::Assignee => "assigneeId",
+            Self::StartDate => "startDate",
+            Self::DueDate => "dueDate",
+            Self::EstimatedHours => "estimatedHours",
+            Self::ActualHours => "actualHours",
+            Self::Resolution => "resolutionId",
+            Self::ParentIssue => "parentIssueId",
+            Self::Category => "categoryId[]",
+            Self::Version => "versionId[]",
+            Self::Milestone => "milestoneId[]",
+        }
     }
+}
+
+/// Adds an empty value for each field, which is how Backlog is told to erase.
+pub fn erase(fields: impl IntoIterator<Item = Clearable>, params: &mut Params) -> Result<(), Failure> {
+    for parameter in fields.into_iter().map(Clearable::parameter) {
+        if params.values(parameter).any(|value| !value.is_empty()) {
+            return Err(Failure::invalid(format!(
+                "{} is both set and cleared",
+                parameter.trim_end_matches("[]")
+            )));
+        }
+        if !params.has(parameter) {
+            params.push(parameter, "");
+        }
+    }
+    Ok(())
 }

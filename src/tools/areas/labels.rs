@@ -24,6 +24,8 @@ struct EditedVersion {
     #[serde(flatten)]
     version: Version,
     archived: Option<bool>,
+    #[serde(flatten, skip_serializing)]
+    consent: Consent,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -74,20 +76,7 @@ pub fn tools() -> Vec<Tool> {
             "Adds a version or milestone to a project.",
             |call, args: In<_, Version>| add(call, args, ProjectRoute::Versions),
         ),
-        Tool::changes(
-            "update_version_milestone",
-            "Changes a version or milestone.",
-            |call, In { which, args }: In<WhichProject, EditedVersion>| async move {
-                call.reply(
-                    which
-                        .find(&call)
-                        .await?
-                        .at(ProjectRoute::Version(args.id))
-                        .patch(&call.permit, &Params::of(&args))
-                        .await?,
-                )
-            },
-        ),
+        Tool::changes("update_version_milestone", "Changes a version or milestone.", update_version),
         Tool::changes(
             "delete_version",
             "Deletes a version or milestone for good.",
@@ -99,4 +88,13 @@ pub fn tools() -> Vec<Tool> {
         )
         .needs_full_access(),
     ]
+}
+
+async fn update_version(call: WriteCall, In { which, args }: In<WhichProject, EditedVersion>) -> ToolResult {
+    let (project, params) = (which.find(&call).await?, Params::of(&args));
+    let versions = project.at(ProjectRoute::Versions);
+    args.consent
+        .check_field(&call, "description", &params, versions.row_as_stored(args.id, Params::NONE))
+        .await?;
+    call.reply(project.at(ProjectRoute::Version(args.id)).patch(&call.permit, &params).await?)
 }

@@ -1,5 +1,6 @@
 //! The tools, a file for each area of Backlog.
 
+mod activities;
 mod attachments;
 mod comments;
 mod document_edits;
@@ -7,12 +8,14 @@ mod documents;
 mod git;
 mod git_edits;
 mod hints;
+mod issue_batches;
 mod issue_edits;
 mod issue_form;
 mod issue_search;
 mod issues;
 mod labels;
 mod notifications;
+mod prelude;
 mod projects;
 mod pull_request;
 mod related;
@@ -60,6 +63,7 @@ pub const TOOLSETS: [(&str, &[Area]); 7] = [
             attachments::tools,
             related::tools,
             issue_edits::tools,
+            issue_batches::tools,
             labels::tools,
             watches::tools,
         ],
@@ -68,24 +72,6 @@ pub const TOOLSETS: [(&str, &[Area]); 7] = [
     ("wiki", &[wiki::tools, wiki_edits::tools]),
     ("project", &[projects::tools]),
     ("git", &[git::tools, git_edits::tools]),
-    ("space", &[space::tools]),
+    ("space", &[space::tools, activities::tools]),
     ("notifications", &[notifications::tools]),
 ];
-
-/// What nearly every area uses.
-mod prelude {
-    pub use schemars::JsonSchema;
-    pub use serde::{Deserialize, Serialize};
-    pub use serde_json::Value;
-
-    pub use crate::backlog::{Id, Params};
-    pub use crate::present::{Reply, Shape};
-    pub use crate::tools::arguments::paging::{ById, ByOffset};
-    pub use crate::tools::arguments::{Date, In, Line, Nothing, WhichIssue, WhichProject};
-    pub use crate::tools::{Call, Failure, Tool, ToolResult, WriteCall};
-
-    /// Backlog answers an update that changes nothing with an error that does not say so.
-    pub fn changing(params: Params) -> Result<Params, Failure> {
-        if params.is_empty() { Err(Failure::NothingToChange { note: None }) } else { Ok(params) }
-    }
-}

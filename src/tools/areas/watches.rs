@@ -21,6 +21,8 @@ struct WhichWatch {
 struct Note {
     #[schemars(length(min = 0))]
     note: String,
+    #[serde(flatten, skip_serializing)]
+    consent: Consent,
 }
 
 pub fn tools() -> Vec<Tool> {
@@ -55,20 +57,7 @@ pub fn tools() -> Vec<Tool> {
                     .await?,
             )
         }),
-        Tool::changes(
-            "update_watching",
-            "Replaces a watch's note.",
-            |call, In { which, args }: In<WhichWatch, Note>| async move {
-                call.reply(
-                    call.backlog
-                        .watch(which.watch_id)
-                        .await?
-                        .at(WatchRoute::Itself)
-                        .patch(&call.permit, &Params::of(&args))
-                        .await?,
-                )
-            },
-        ),
+        Tool::changes("update_watching", "Replaces a watch's note.", update_watching),
         Tool::changes("delete_watching", "Stops watching an issue.", |call, which: WhichWatch| async move {
             call.reply(
                 call.backlog.watch(which.watch_id).await?.at(WatchRoute::Itself).delete(&call.permit).await?,
@@ -89,4 +78,11 @@ pub fn tools() -> Vec<Tool> {
             },
         ),
     ]
+}
+
+async fn update_watching(call: WriteCall, In { which, args }: In<WhichWatch, Note>) -> ToolResult {
+    let (watch, params) =
+        (call.backlog.watch(which.watch_id).await?.at(WatchRoute::Itself), Params::of(&args));
+    args.consent.check_field(&call, "note", &params, watch.as_stored()).await?;
+    call.reply(watch.patch(&call.permit, &params).await?)
 }

@@ -2,8 +2,8 @@
 
 use super::hints;
 use super::prelude::*;
-use crate::backlog::WikiId;
-use crate::tools::arguments::{LongText, TextChange};
+use crate::backlog::{ProjectId, WikiId};
+use crate::tools::rewrite::{Place, TextChange};
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -46,27 +46,10 @@ async fn add_wiki(call: WriteCall, In { which, args }: In<WhichProject, NewPage>
 }
 
 async fn update_wiki(call: WriteCall, args: EditedPage) -> ToolResult {
-    let mut params = Params::of(&args);
-    let long_text = LongText::of(args.content.as_deref(), call.max_tokens);
-    let mut characters = None;
-    let handle = if args.change.is_given() || long_text.is_some() {
-        let page = call.backlog.wiki(args.wiki_id).await?;
-        characters = args.change.apply(page.text(), "content", &mut params)?;
-        if let Some(new) = long_text {
-            new.check_against(page.text().unwrap_or_default())?;
-        }
-        page.handle().clone()
-    } else {
-        call.backlog.wiki_handle(args.wiki_id).await?
-    };
-    let page = handle.update(&call.permit, &changing(params)?).await?;
-    let has_markdown = hints::has_markdown(args.change.new_texts().chain(args.content.as_deref()));
-    let notation = hints::notation_if(&call, has_markdown, page.project_id()).await;
-    let reply = match characters {
-        Some(characters) => {
-            call.present.confirmation(page.raw(), call.present.page_url(page.id(), None), characters)
-        }
-        None => Reply::new(call.present.page(Shape::Plain, page, None)),
-    };
-    Ok(reply.noting(notation))
+    let place = Place::WikiPage(call.backlog.wiki_handle(args.wiki_id).await?);
+    let url = call.present.url(&["alias", "wiki", &args.wiki_id.to_string()]);
+    let written = args.change.write(&call, &place, url.clone(), Params::of(&args)).await?;
+    let has_markdown = hints::has_markdown(args.change.edits.new_texts().chain(args.content.as_deref()));
+    let notation = hints::notation_if(&call, has_markdown, ProjectId::of(&written.answer["projectId"])).await;
+    Ok(written.into_page_reply(&call, url).noting(notation))
 }

@@ -2,7 +2,6 @@
 
 pub mod blanks;
 pub mod custom_fields;
-mod cut_text;
 mod id_or_text;
 mod named;
 pub mod names;
@@ -10,18 +9,18 @@ mod normalise;
 pub mod paging;
 pub mod row_fields;
 pub mod schema;
+mod since;
 mod spelling;
 pub mod statuses;
-mod text_change;
 mod uploads;
 mod values;
 mod which;
 
-pub use cut_text::LongText;
 pub use id_or_text::IdOrText;
 pub use named::Named;
 pub use normalise::normalise;
-pub use text_change::TextChange;
+pub use since::Since;
+pub use spelling::date;
 pub use uploads::Files;
 pub use values::{Count, Date, In, Line, Nothing, Order, Words};
 pub use which::{InProjects, Repo, WhichIssue, WhichProject, WhichRepo};

@@ -71,6 +71,26 @@ pub async fn ids(
     look_up(&sources, |lists| choose(lists, kind, argument, name)).await
 }
 
+/// Whether the word asks for a field that is not set.
+pub fn means_unset(word: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "none",
+        "null",
+        "unset",
+        "not set",
+        "unassigned",
+        "nobody",
+        "no one",
+        "未設定",
+        "なし",
+        "無し",
+        "未割り当て",
+        "未割当",
+        "担当者なし",
+    ];
+    WORDS.contains(&plain(word).trim_matches(['(', ')']))
+}
+
 /// The ids of all these names.
 pub async fn ids_of_all(
     call: &Call,

@@ -6,7 +6,7 @@
 use serde_json::{Map, Value};
 
 use super::schema::listed_type;
-use super::{blanks, spelling};
+use super::spelling;
 use crate::backlog::rows;
 
 const MAX_CHARS: u64 = 100_000;
@@ -29,7 +29,7 @@ fn object(schema: &Value, given: Fields) -> Result<Fields, String> {
     let mut clean = Fields::new();
     for (name, value) in given {
         let name = known_name(properties, &name).ok_or_else(|| unknown(properties, &name))?;
-        for (name, value) in sort_out(properties, name, value) {
+        for (name, value) in split_ids_from_names(properties, name, value) {
             if let Some(value) =
                 convert(&properties[&name], value).map_err(|problem| format!("{name} {problem}"))?
             {
@@ -72,7 +72,7 @@ fn unknown(properties: &Value, name: &str) -> String {
 }
 
 /// Moves a key or a name that was given as an id to its own argument, and an id given as a key back.
-fn sort_out(properties: &Value, name: String, value: Value) -> Vec<(String, Value)> {
+fn split_ids_from_names(properties: &Value, name: String, value: Value) -> Vec<(String, Value)> {
     let is_number = value.is_number() || value.as_str().and_then(spelling::number).is_some();
     if name == "issueKey" && is_number && properties.get("issueId").is_some() {
         return vec![("issueId".into(), value)];
@@ -116,10 +116,25 @@ fn merge(clean: &mut Fields, name: String, value: Value) -> Result<(), String> {
     Ok(())
 }
 
+/// Whether it is its type's emptiest value, or holds nothing but such.
+pub(super) fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(set) => !set,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.iter().all(is_blank),
+        // An edit of white space alone is still an edit.
+        Value::Object(fields) => {
+            fields.values().all(|field| field.as_str().map_or(is_blank(field), str::is_empty))
+        }
+    }
+}
+
 /// The value in the schema's type, or `None` for a placeholder.
 fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
-    let is_blank = value.as_str().is_some_and(|text| text.trim().is_empty());
-    if value.is_null() || (is_blank && schema["minLength"] != 0) {
+    let is_empty_text = value.as_str().is_some_and(|text| text.trim().is_empty());
+    if value.is_null() || (is_empty_text && schema["minLength"] != 0) {
         return Ok(None);
     }
     match (listed_type(schema), value) {
@@ -129,7 +144,7 @@ fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
         (_, Value::Array(mut items)) if items.len() <= 1 => {
             items.pop().map_or(Ok(None), |item| convert(schema, item))
         }
-        ("object", value) if blanks::is_blank(&value) => Ok(None),
+        ("object", value) if is_blank(&value) => Ok(None),
         ("object", Value::String(written)) => match serde_json::from_str(&written) {
             Ok(object @ Value::Object(_)) => convert(schema, object),
             _ => Err("must be a single object".into()),
@@ -149,7 +164,7 @@ fn convert(schema: &Value, value: Value) -> Result<Option<Value>, String> {
 }
 
 /// One value, a list written as JSON in a string, or numbers separated by commas.
-pub(super) fn list(item_schema: &Value, value: Value) -> Vec<Value> {
+fn list(item_schema: &Value, value: Value) -> Vec<Value> {
     let Value::String(written) = &value else {
         return if let Value::Array(items) = value { items } else { vec![value] };
     };
@@ -163,7 +178,7 @@ pub(super) fn list(item_schema: &Value, value: Value) -> Vec<Value> {
     }
 }
 
-/// `[]` may mean "clear", so a list of nothing but placeholders must not become one.
+/// A list of nothing but placeholders is one itself.
 fn array(schema: &Value, value: Value) -> Result<Option<Value>, String> {
     let item_schema = &schema["items"];
     let mut items = list(item_schema, value);

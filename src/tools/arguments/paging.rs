@@ -10,8 +10,9 @@ use super::{Count, Order};
 use crate::backlog::{self, Id, Listing};
 use crate::present::Reply;
 
+const BACKLOG_DEFAULT: usize = 20;
+
 fn is_full<T>(page: &Listing<T>, count: Option<Count>) -> bool {
-    const BACKLOG_DEFAULT: usize = 20;
     page.received >= count.map_or(BACKLOG_DEFAULT, |count| count.0)
 }
 
@@ -63,15 +64,42 @@ impl ById {
 
     /// The caller has already seen the bounds, so they are left out.
     pub fn reply(&self, page: Listing, show: impl Fn(Value) -> Value) -> Reply {
-        let edge = if self.ascends() { "minId" } else { "maxId" };
-        let is_bound = |id: u64| [self.min_id, self.max_id].iter().flatten().any(|bound| bound.0.get() == id);
-        let next = page
-            .last_id
-            .filter(|id| is_full(&page, self.count) && !is_bound(*id))
-            .map(|id| format!("More may follow: repeat with {edge}={id}."));
-        let is_bound = |row: &Value| row["id"].as_u64().is_some_and(is_bound);
-        Reply::new(page.rows.into_iter().filter(|row| !is_bound(row)).map(show).collect::<Value>())
-            .with_next_page(next)
+        let next = page.last_id.filter(|id| is_full(&page, self.count) && !self.has_bound(*id));
+        Reply::new(page.rows.into_iter().filter(|row| !self.is_bound(row)).map(show).collect::<Value>())
+            .with_next_page(next.map(|id| self.next_page(id)))
+    }
+
+    pub fn is_bound(&self, row: &Value) -> bool {
+        row["id"].as_u64().is_some_and(|id| self.has_bound(id))
+    }
+
+    fn has_bound(&self, id: u64) -> bool {
+        [self.min_id, self.max_id].iter().flatten().any(|bound| bound.0.get() == id)
+    }
+
+    fn next_page(&self, last_id: u64) -> String {
+        format!("More may follow: repeat with {}={last_id}.", if self.ascends() { "minId" } else { "maxId" })
+    }
+
+    /// The newest rows within the same bounds, or those after `last_id`.
+    pub fn newest(&self, count: usize, last_id: Option<u64>) -> Self {
+        let max_id = last_id.and_then(NonZeroU64::new).map(Id).or(self.max_id);
+        Self { min_id: self.min_id, max_id, count: Some(Count(count)), order: Some(Order::Desc) }
+    }
+
+    /// Whether reading further back could change nothing on the page that was asked for.
+    pub fn has_enough_of_the_newest(&self, rows: &[Value]) -> bool {
+        !self.ascends() && self.count.is_some_and(|count| rows.len() > count.0)
+    }
+
+    /// Gives rows that came newest first the order and the count that were asked for. Returns how to get the rest.
+    pub fn keep_one_page(&self, rows: &mut Vec<Value>) -> Option<String> {
+        if self.ascends() {
+            rows.reverse();
+        }
+        let count = self.count.filter(|count| count.0 < rows.len())?;
+        rows.truncate(count.0);
+        Some(self.next_page(rows.last()?["id"].as_u64()?))
     }
 }
 
@@ -82,6 +110,11 @@ pub struct ByOffset {
 }
 
 impl ByOffset {
+    /// How many rows a page has at most.
+    pub fn page_size(&self) -> usize {
+        self.count.map_or(BACKLOG_DEFAULT, |count| count.0)
+    }
+
     pub fn reply<T>(&self, page: Listing<T>, show: impl Fn(T) -> Value) -> Reply {
         let offset = self.offset.unwrap_or(0) + page.received;
         let next =

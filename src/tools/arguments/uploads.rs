@@ -80,6 +80,10 @@ fn from_base64(written: &str) -> Option<Vec<u8>> {
 }
 
 impl Uploads {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Sends the files and adds their ids. Call it last, so that a refused call uploads nothing.
     pub async fn attach(self, call: &WriteCall, params: &mut Params) -> Result<(), Failure> {
         for upload in &self.0 {

@@ -151,7 +151,7 @@ impl WhichIssue {
 #[serde(rename_all = "camelCase")]
 pub struct WhichRepo {
     #[serde(flatten)]
-    project: WhichProject,
+    pub project: WhichProject,
     repo_id: Option<Id>,
     repo_name: Option<RepoName>,
 }
@@ -164,6 +164,10 @@ pub struct Repo {
 }
 
 impl WhichRepo {
+    pub fn is_given(&self) -> bool {
+        self.repo_id.is_some() || self.repo_name.is_some()
+    }
+
     pub async fn find(&self, call: &Call) -> Result<Repo, Failure> {
         let which = either(self.repo_id, &self.repo_name, "repoId or repoName")?;
         let project = self.project.find(call).await?;

@@ -10,6 +10,7 @@ pub mod process;
 pub mod program;
 mod result;
 pub mod secrets_manager;
+pub mod texts;
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
@@ -194,8 +195,10 @@ impl Answer {
         column(&self.json, "issueKey")
     }
 
+    /// The last write, which reads may follow to check it, or else the last read.
     pub fn last_request(&self) -> String {
-        self.requests.last().map(ToString::to_string).unwrap_or_default()
+        let write = self.requests.iter().rfind(|seen| seen.method != "GET");
+        write.or(self.requests.last()).map(ToString::to_string).unwrap_or_default()
     }
 
     pub fn searches(&self) -> usize {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::definition::Definition;
-use super::{FieldValue, as_date, as_number, as_text};
+use super::value::{FieldValue, as_date, as_number, as_text};
 use crate::backlog::{Id, Project};
 use crate::search::Filter;
 use crate::tools::arguments::{names, spelling};

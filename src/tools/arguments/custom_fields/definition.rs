@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{FieldValue, as_date, as_number, as_text};
+use super::value::{FieldValue, as_date, as_number, as_text};
 use crate::backlog::{Id, rows, text};
 use crate::tools::Failure;
 use crate::tools::arguments::names::{self, Kind};

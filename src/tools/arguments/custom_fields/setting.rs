@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::FieldValue;
 use super::definition::Definition;
+use super::value::FieldValue;
 use crate::backlog::{Error, Id, Params, Project, ProjectRoute};
 use crate::tools::Failure;
 use crate::tools::arguments::Line;
@@ -17,10 +17,12 @@ pub struct Setting {
     id: Option<Id>,
     /// The field's name, in place of id.
     name: Option<Line>,
-    /// Text, number, date, or item name; several items as a JSON list. [] clears.
+    /// Text, number, date, or item name; several items as a JSON list.
     #[serde(default)]
     value: FieldValue,
     other_value: Option<String>,
+    /// true erases the field.
+    clear: Option<bool>,
 }
 
 impl Setting {
@@ -37,8 +39,13 @@ impl Setting {
             None => (self.given_id()?, self.value.clone()),
         };
         let name = format!("customField_{id}");
-        match &value.items()?[..] {
-            _ if self.value.is_empty_list() => params.push(&name, ""),
+        let items = if self.value.is_empty_list() { Vec::new() } else { value.items()? };
+        match &items[..] {
+            // An empty value is how Backlog is told to erase.
+            [] if self.clear == Some(true) => params.push(&name, ""),
+            [_, ..] if self.clear == Some(true) => {
+                return Err(Failure::invalid(format!("custom field {id} is both set and cleared")));
+            }
             [item] if !value.0.is_array() => params.push_json(&name, item),
             items => {
                 for (at, item) in items.iter().enumerate() {
