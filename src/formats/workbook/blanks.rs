@@ -62,13 +62,15 @@ fn telling_blanks(sheet: &Sheet, table: &Table) -> Vec<(Address, Content)> {
         let varies = fills.any(|fill| fill != first_fill) || table.body().len() == 1;
         for row in table.body() {
             let Some(blanks) = sheet.blanks_at(address(row)) else { continue };
-            // A fill that the row starts with, or that runs on from a text, is that text's to tell.
+            // A fill that the row starts with, or that runs on to a text, is that text's to tell.
             let to_the_left = row.cells.iter().rfind(|cell| cell.column < column);
+            let to_the_right = row.cells.iter().find(|cell| cell.column > column);
+            let mut neighbours = [row.cells.first(), to_the_left, to_the_right].into_iter().flatten();
             let is_title = row.cells.len() == 1 && row.fill().is_some();
             let is_own = !is_title
                 && blanks.fill != table.tint_of(column)
-                && blanks.fill != row.fill()
-                && to_the_left.is_some_and(|cell| cell.style.fill != blanks.fill);
+                && neighbours
+                    .all(|cell| cell.style.fill.and_then(Rgb::as_fill) != blanks.fill.and_then(Rgb::as_fill));
             if blanks.is_crossed {
                 found.push((address(row), Content::Cross));
             } else if varies && is_own {

@@ -167,6 +167,8 @@ async fn a_filled_empty_cell_is_marked_where_its_column_is_not_all_so() {
     let (grey, pale) = (filled(0x595959), filled(0xFFFFCC));
     let answer = read(xlsx(|sheet| {
         sheet.write_blank(0, 0, &grey)?.write(0, 1, "は入力不可")?;
+        sheet.write(5, 0, "性別")?.write_blank(5, 1, &grey)?.write_with_format(5, 2, "廃止", &grey)?;
+        sheet.write_blank(5, 3, &pale)?;
         sheet.write_row(2, 0, ["項目", "新規", "編集", "備考"])?.write_column(
             3,
             0,
@@ -179,8 +181,13 @@ async fn a_filled_empty_cell_is_marked_where_its_column_is_not_all_so() {
             .write_blank(4, 3, &pale)
     }))
     .await;
-    let expected =
-        ["[grey fill]|は入力不可", "項目|新規|編集|備考", "登録日||[grey fill]", "会員番号|[grey fill]"];
+    let expected = [
+        "[grey fill]|は入力不可",
+        "項目|新規|編集|備考",
+        "登録日||[grey fill]",
+        "会員番号|[grey fill]",
+        "性別||[grey fill: 廃止]",
+    ];
     assert_eq!(lines(&answer), expected);
 }
 
