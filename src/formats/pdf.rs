@@ -29,8 +29,8 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use hayro_interpret::InterpreterCache;
-use hayro_interpret::hayro_syntax::object::Dict;
-use hayro_interpret::hayro_syntax::object::dict::keys::{EMBEDDED_FILES, NAMES};
+use hayro_interpret::hayro_syntax::object::dict::keys::{EMBEDDED_FILES, KIDS, NAMES};
+use hayro_interpret::hayro_syntax::object::{Array, Dict};
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
@@ -87,7 +87,11 @@ pub(super) fn read(bytes: Bytes, wanted: Option<&str>, budget: &Budget) -> Resul
 fn has_attached_files(pdf: &Pdf) -> bool {
     let catalogue = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id());
     let names = catalogue.and_then(|catalogue| catalogue.get::<Dict<'_>>(NAMES));
-    names.is_some_and(|names| names.contains_key(EMBEDDED_FILES))
+    let files = names.and_then(|names| names.get::<Dict<'_>>(EMBEDDED_FILES));
+    let lists_any = |files: &Dict<'_>, key| {
+        files.get::<Array<'_>>(key).is_some_and(|list| list.raw_iter().next().is_some())
+    };
+    files.is_some_and(|files| lists_any(&files, NAMES) || lists_any(&files, KIDS))
 }
 
 /// A part for every page, of which those at `numbers` are read.
@@ -110,7 +114,10 @@ fn read_pages(
         {
             Err(Unreadable::TooSlow) if at == 0 => return Err(Unreadable::TooSlow),
             Ok(content) if text_bytes <= MAX_TEXT_BYTES => {
-                let blocks = blocks(page, content, number, &mut shortfalls);
+                let mut blocks = blocks(page, content, number, &mut shortfalls);
+                if let Some(before) = parts[..number - 1].last() {
+                    table::continue_from(&before.blocks, &mut blocks);
+                }
                 text_bytes += blocks.iter().map(|block| block.plain().len() + 1).sum::<usize>();
                 parts[number - 1].blocks = blocks;
             }

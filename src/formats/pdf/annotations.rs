@@ -114,6 +114,7 @@ fn fill_in(widget: &Dict<'_>, bounds: Rect, content: &mut PageContent) {
     for glyph in content.glyphs.iter_mut().filter(|glyph| is_own(glyph)) {
         (glyph.marks.fill, glyph.shade, glyph.frame) = (None, None, None);
     }
+    content.grounds.retain(|(drawn, _)| !bounds.inflate(1.0, 1.0).contains_rect(*drawn));
     let Some(value) = value.filter(|_| bounds.area() > 0.0) else { return };
     content.glyphs.retain(|glyph| !is_own(glyph));
     content.figures.retain(|figure| match figure {

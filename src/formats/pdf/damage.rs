@@ -3,12 +3,13 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io;
+use std::io::{self, Read};
 
 use flate2::read::ZlibDecoder;
+use hayro_interpret::CacheKey;
 use hayro_interpret::hayro_syntax::content::TypedIter;
 use hayro_interpret::hayro_syntax::content::ops::TypedInstruction;
-use hayro_interpret::hayro_syntax::object::dict::keys::{BBOX, RESOURCES, SUBTYPE, TO_UNICODE, TYPE};
+use hayro_interpret::hayro_syntax::object::dict::keys::{BBOX, RESOURCES, SUBTYPE, TYPE};
 use hayro_interpret::hayro_syntax::object::{Dict, Name, Object, ObjectIdentifier, Stream};
 use hayro_interpret::hayro_syntax::page::Resources;
 use hayro_interpret::hayro_syntax::{Filter, Pdf};
@@ -30,12 +31,43 @@ pub(super) fn is_file_damaged(pdf: &Pdf) -> bool {
 
 /// Whether a stream unpacks to its end, and to the checksum that it was packed with.
 pub(super) fn is_intact(stream: &Stream<'_>) -> bool {
+    unpacked_size(stream, u64::MAX).is_some()
+}
+
+/// Counts no further than `limit`, and keeps nothing in memory. Nothing for a stream that is corrupt.
+pub(super) fn unpacked_size(stream: &Stream<'_>, limit: u64) -> Option<u64> {
     let packed = match stream.filters()[..] {
-        [Filter::FlateDecode, ..] => stream.raw_data(),
+        [Filter::FlateDecode, ..] if !stream.raw_data().is_empty() => stream.raw_data(),
         [Filter::Ascii85Decode, Filter::FlateDecode] => Cow::Owned(from_ascii85(&stream.raw_data())),
-        _ => return true,
+        _ => return Some(stream.raw_data().len() as u64),
     };
-    packed.is_empty() || io::copy(&mut ZlibDecoder::new(&packed[..]), &mut io::sink()).is_ok()
+    io::copy(&mut ZlibDecoder::new(&packed[..]).take(limit), &mut io::sink()).ok()
+}
+
+/// Whether all that says which characters a font draws, and how wide, is there and intact.
+fn has_all_its_parts(font: &Dict<'_>, depth: usize) -> bool {
+    const PARTS: [&str; 10] = [
+        "ToUnicode",
+        "Encoding",
+        "Widths",
+        "W",
+        "CIDToGIDMap",
+        "DescendantFonts",
+        "FontDescriptor",
+        "FontFile",
+        "FontFile2",
+        "FontFile3",
+    ];
+    let is_whole = |part: &Dict<'_>| depth > 2 || has_all_its_parts(part, depth + 1);
+    PARTS.iter().all(|&key| match font.get::<Object<'_>>(key) {
+        Some(Object::Stream(stream)) => is_intact(&stream),
+        Some(Object::Dict(part)) => is_whole(&part),
+        Some(Object::Array(fonts)) if key == "DescendantFonts" => {
+            fonts.iter::<Dict<'_>>().next().is_some_and(|font| is_whole(&font))
+        }
+        Some(_) => true,
+        None => font.get_ref(key).is_none(),
+    })
 }
 
 /// The parser undoes all of a stream's filters or none.
@@ -57,7 +89,8 @@ fn from_ascii85(text: &[u8]) -> Vec<u8> {
 /// Checks drawing instructions, with the fonts and forms that they name. Pages share those, so each is checked once.
 #[derive(Default)]
 pub(super) struct Checker {
-    verdicts: HashMap<ObjectIdentifier, bool>,
+    fonts: HashMap<u128, bool>,
+    forms: HashMap<ObjectIdentifier, bool>,
     depth: usize,
 }
 
@@ -91,13 +124,7 @@ impl Checker {
     }
 
     fn is_font_sound(&mut self, font: &Dict<'_>) -> bool {
-        match font.get::<Object<'_>>(TO_UNICODE) {
-            Some(Object::Stream(map)) => {
-                *self.verdicts.entry(map.obj_id()).or_insert_with(|| is_intact(&map))
-            }
-            Some(_) => true,
-            None => font.get_ref(TO_UNICODE).is_none(),
-        }
+        *self.fonts.entry(font.cache_key()).or_insert_with(|| has_all_its_parts(font, 0))
     }
 
     fn is_object_sound(&mut self, object: &Stream<'_>, outer: &Resources<'_>) -> bool {
@@ -105,11 +132,11 @@ impl Checker {
             Some("Form") => {}
             kind => return matches!(kind, Some("Image" | "PS")),
         }
-        if let Some(verdict) = self.verdicts.get(&object.obj_id()) {
+        if let Some(verdict) = self.forms.get(&object.obj_id()) {
             return *verdict;
         }
         // A form may draw itself.
-        self.verdicts.insert(object.obj_id(), true);
+        self.forms.insert(object.obj_id(), true);
         let own = object.dict().get(RESOURCES).map(Resources::new);
         self.depth += 1;
         let verdict = self.depth <= MAX_FORM_DEPTH
@@ -119,7 +146,7 @@ impl Checker {
                 .decoded_data()
                 .is_ok_and(|drawing| self.are_sound(&drawing, own.as_ref().unwrap_or(outer)));
         self.depth -= 1;
-        self.verdicts.insert(object.obj_id(), verdict);
+        self.forms.insert(object.obj_id(), verdict);
         verdict
     }
 }

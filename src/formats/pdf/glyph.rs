@@ -28,6 +28,8 @@ pub(super) struct Glyph {
     pub shade: Option<Colour>,
     /// Which of the page's boxes it stands in.
     pub frame: Option<usize>,
+    /// It is in a box that was laid over a table, and so in none of its cells.
+    pub is_overlaid: bool,
     /// It stands for a form's tick box.
     pub is_tick_box: bool,
 }

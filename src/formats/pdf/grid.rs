@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hayro_interpret::kurbo::{Point, Rect};
 
+use super::content::Ground;
 use super::glyph::{Glyph, LINE_SHIFT};
 use super::lines;
 use super::rules::{Rule, Rules, THICKNESS};
@@ -39,21 +40,32 @@ pub(super) fn grids(rules: &Rules) -> Vec<Grid> {
 }
 
 impl Grid {
-    /// The boxes and arrows of a diagram also touch, but no lines run the whole way along and across them.
+    /// The boxes and arrows of a diagram also touch, but few of their lines run the whole way along or across.
     pub fn new(rules: Rules) -> Option<Self> {
-        let (top, bottom) = (rules.level.first()?, rules.level.last()?);
+        let [top, .., bottom] = &rules.level[..] else { return None };
         let left = rules.level.iter().map(|rule| rule.from).fold(f64::MAX, f64::min);
         let right = rules.level.iter().map(|rule| rule.to).fold(f64::MIN, f64::max);
-        let bounds = Rect::new(left, top.at, right, bottom.at);
-        let spans = |rule: &Rule, length: f64| rule.to - rule.from >= length * 0.7;
-        let spans_at =
-            |edge: f64| rules.level.iter().any(|rule| rule.at == edge && spans(rule, bounds.width()));
+        // A table with open or rounded ends goes as far as all its upright lines do.
+        let start = rules.upright.iter().map(|rule| rule.from).fold(f64::MIN, f64::max);
+        let end = rules.upright.iter().map(|rule| rule.to).fold(f64::MAX, f64::min);
+        let bounds = Rect::new(left, top.at.min(start), right, bottom.at.max(end));
+        let whole =
+            Vec::from_iter(rules.level.iter().filter(|rule| rule.to - rule.from >= bounds.width() * 0.7));
+        let is_framed = [top, bottom].iter().all(|edge| whole.iter().any(|rule| rule.at == edge.at));
+        let has_rows = is_framed || (whole.len() >= 3 && whole.len() * 2 >= rules.level.len());
         let has_columns =
-            rules.upright.iter().any(|rule| rule.at > left + THICKNESS && rule.at < right - THICKNESS);
-        let is_framed = spans_at(top.at)
-            && spans_at(bottom.at)
-            && rules.upright.iter().any(|rule| spans(rule, bounds.height() * 0.7));
-        (is_framed && has_columns && bounds.height() > THICKNESS).then_some(Self { bounds, rules })
+            rules.upright.iter().any(|rule| rule.at > left + THICKNESS && rule.at < right - THICKNESS)
+                && rules.upright.iter().any(|rule| rule.to - rule.from >= bounds.height() / 2.0);
+        (has_rows && has_columns && bounds.height() > THICKNESS).then_some(Self { bounds, rules })
+    }
+
+    /// Whether an upright line runs through a glyph, as a table's does not.
+    pub fn cuts(&self, glyph: &Glyph) -> bool {
+        let centre = glyph.centre();
+        let passes = |rule: &Rule| {
+            (rule.at - centre.x).abs() < glyph.advance * 0.35 && (rule.from..rule.to).contains(&centre.y)
+        };
+        glyph.is_level() && self.rules.upright.iter().any(passes)
     }
 
     pub fn corner(&self, place: Point) -> Corner {
@@ -77,7 +89,7 @@ impl Grid {
     }
 
     /// Each row that holds text, over the columns that hold any.
-    pub fn rows(&self, glyphs: Vec<Glyph>) -> Vec<Block> {
+    pub fn rows(&self, glyphs: Vec<Glyph>, ground_at: &dyn Fn(Point) -> Ground) -> Vec<Block> {
         let mut rows: BTreeMap<i64, Vec<(i64, Glyph)>> = BTreeMap::new();
         let mut filled = BTreeSet::new();
         for glyph in glyphs {
@@ -96,7 +108,13 @@ impl Grid {
                     let covering = self.corner(Point::new(left as f64 + THICKNESS, top as f64 + THICKNESS));
                     let is_covered =
                         covering.top < top && covering.left == left && filled.contains(&covering);
-                    if is_covered { Slot::Covered } else { Slot::Lines(Vec::new()) }
+                    if is_covered {
+                        Slot::Covered
+                    } else {
+                        Slot::Empty(ground_at(
+                            Point::new(left as f64, top as f64) + (THICKNESS * 2.0, THICKNESS * 2.0),
+                        ))
+                    }
                 };
                 slots.push(lefts.iter().map(slot).collect());
             }

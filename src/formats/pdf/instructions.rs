@@ -12,6 +12,8 @@ use super::damage::{self, Checker};
 /// A stream of this size that pages share is a letterhead or a watermark.
 const ARTWORK_BYTES: usize = 128 << 10;
 const MAX_REMEMBERED: usize = 8;
+/// What a page draws beyond this is given up, so that the other pages can still be read.
+const MAX_BYTES: usize = 24 << 20;
 
 #[derive(Default)]
 pub(super) struct Instructions {
@@ -57,8 +59,14 @@ impl Unpacker {
             to.bytes.extend_from_slice(shared.get_or_insert_with(thin));
             to.lacks_small_paths = true;
         } else {
+            let room = MAX_BYTES.saturating_sub(to.bytes.len()) as u64;
+            let size = damage::unpacked_size(stream, room);
+            if size.is_some_and(|size| size >= room) {
+                to.is_damaged = true;
+                return;
+            }
             let unpacked = stream.decoded_data();
-            let is_intact = unpacked.is_ok() && damage::is_intact(stream);
+            let is_intact = unpacked.is_ok() && size.is_some();
             let unpacked = unpacked.unwrap_or_default();
             if is_intact && unpacked.len() >= ARTWORK_BYTES {
                 if self.artwork.len() == MAX_REMEMBERED {

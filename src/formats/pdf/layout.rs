@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use hayro_interpret::kurbo::Rect;
+use hayro_interpret::kurbo::{Point, Rect};
 
-use super::content::PageContent;
+use super::content::{Ground, PageContent};
 use super::glyph::Glyph;
 use super::grid::{self, Grid};
 use super::order::{self, Item};
@@ -15,56 +15,89 @@ use crate::document::{Block, Colour};
 
 /// A table in which less of the text is level is set sideways. One with upright headings has more.
 const LEVEL_SHARE: f64 = 0.2;
+/// Lines that cut through more of the glyphs are a drawing.
+const CUT_SHARE: f64 = 0.02;
 /// Slanted text that is this much larger than usual is a watermark, and belongs to no cell.
 const WATERMARK_SIZE: f64 = 2.0;
 
 pub(super) fn blocks(mut content: PageContent) -> Vec<Block> {
     drop_decorative_colours(&mut content);
-    let PageContent { mut glyphs, rules, .. } = content;
+    let PageContent { mut glyphs, rules, overlays, mut grounds, .. } = content;
+    grounds.retain(|(ground, _)| {
+        !overlays.iter().any(|(bounds, _)| bounds.inflate(1.0, 1.0).contains_rect(*ground))
+    });
+    for glyph in &mut glyphs {
+        glyph.is_overlaid =
+            overlays.iter().any(|(bounds, first)| glyph.order >= *first && bounds.contains(glyph.centre()));
+    }
     let usual_size = median_size(&glyphs);
     typesetting::join_vertical_text(&mut glyphs);
     let mut blocks = Vec::new();
     while !glyphs.is_empty() {
         let rotation = lines::levelling(&glyphs);
+        let ground_at = |point: Point| {
+            let point = rotation.inverse() * point;
+            grounds
+                .iter()
+                .rfind(|(bounds, _)| bounds.contains(point))
+                .map_or(Ground::Blank, |(_, ground)| *ground)
+        };
         glyphs.iter_mut().for_each(|glyph| glyph.turn(rotation));
-        blocks.extend(take_level_text(&mut glyphs, rules.turned(rotation), usual_size));
+        let level = take_level_text(&mut glyphs, rules.turned(rotation), &ground_at, usual_size);
         glyphs.iter_mut().for_each(|glyph| glyph.turn(rotation.inverse()));
+        // Large text that runs another way than the page is a watermark or a stamp, and starts no section.
+        let is_aside = !blocks.is_empty();
+        blocks.extend(level.into_iter().map(|block| match block {
+            Block::Heading { text, .. } if is_aside => Block::paragraph(text),
+            block => block,
+        }));
     }
     blocks
 }
 
-fn take_level_text(glyphs: &mut Vec<Glyph>, mut rules: Rules, usual_size: f64) -> Vec<Block> {
+fn take_level_text(
+    glyphs: &mut Vec<Glyph>,
+    mut rules: Rules,
+    ground_at: &dyn Fn(Point) -> Ground,
+    usual_size: f64,
+) -> Vec<Block> {
     typesetting::drop_ruby(glyphs);
     rules.strike(glyphs);
     typesetting::flatten_fractions(glyphs, &rules);
-    let grids = grid::grids(&rules);
-    let tables =
-        (0..grids.len()).filter_map(|at| take_table(glyphs, &grids[at], &grids[..at], usual_size)).collect();
+    let (grids, mut tables) = (grid::grids(&rules), Vec::new());
+    for (at, grid) in grids.iter().enumerate() {
+        let inside = take_cells(glyphs, grid, &grids[..at], usual_size);
+        let Some(first) = inside.first() else { continue };
+        let start = Rect::from_points(first.centre(), first.centre());
+        let text_bounds = inside.iter().fold(start, |all, glyph| all.union_pt(glyph.centre()));
+        let bounds =
+            Rect { x0: grid.bounds.x0, x1: grid.bounds.x1, ..text_bounds.inflate(0.0, first.size * 0.35) };
+        tables.push(Item::table(bounds, first.order, grid.rows(inside, ground_at)));
+    }
     let level = Vec::from_iter(glyphs.extract_if(.., |glyph| glyph.is_level()));
     order::blocks(lines::lines(&level), tables, usual_size)
 }
 
-/// A cell that holds one of the `smaller` grids is the body of a framed page, and its text is left to be read as such.
-fn take_table(glyphs: &mut Vec<Glyph>, grid: &Grid, smaller: &[Grid], usual_size: f64) -> Option<Item> {
+/// The glyphs in a grid, if that is a level table. A cell that holds one of the `smaller` grids is the body of a
+/// framed page, and its text is left to be read as such.
+fn take_cells(glyphs: &mut Vec<Glyph>, grid: &Grid, smaller: &[Grid], usual_size: f64) -> Vec<Glyph> {
     let nested = smaller.iter().filter(|inner| grid.bounds.contains_rect(inner.bounds));
     let bodies = BTreeSet::from_iter(nested.map(|inner| grid.corner(inner.bounds.center())));
     let is_inside = |glyph: &Glyph| {
         grid.bounds.contains(glyph.centre())
+            && !glyph.is_overlaid
             && (glyph.is_level() || glyph.size < usual_size * WATERMARK_SIZE)
             && (bodies.is_empty() || !bodies.contains(&grid.corner(glyph.centre())))
     };
-    let are_level = Vec::from_iter(glyphs.iter().filter(|glyph| is_inside(glyph)).map(Glyph::is_level));
-    if are_level.iter().filter(|is_level| **is_level).count() as f64 <= are_level.len() as f64 * LEVEL_SHARE {
-        return None;
+    let inside = Vec::from_iter(glyphs.iter().filter(|glyph| is_inside(glyph)));
+    let count = |test: &dyn Fn(&Glyph) -> bool| inside.iter().filter(|glyph| test(glyph)).count() as f64;
+    let all = inside.len() as f64;
+    if count(&Glyph::is_level) <= all * LEVEL_SHARE
+        || count(&|glyph| grid.cuts(glyph)) > (all * CUT_SHARE).max(1.0)
+    {
+        return Vec::new();
     }
-    let inside = Vec::from_iter(glyphs.extract_if(.., |glyph| is_inside(glyph)));
-    let first = inside.first()?;
-    let text_bounds = inside
-        .iter()
-        .fold(Rect::from_points(first.centre(), first.centre()), |all, glyph| all.union_pt(glyph.centre()));
-    let bounds =
-        Rect { x0: grid.bounds.x0, x1: grid.bounds.x1, ..text_bounds.inflate(0.0, first.size * 0.35) };
-    Some(Item::table(bounds, first.order, grid.rows(inside)))
+    glyphs.extract_if(.., |glyph| is_inside(glyph)).collect()
 }
 
 fn median_size(glyphs: &[Glyph]) -> f64 {

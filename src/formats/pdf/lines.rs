@@ -61,7 +61,7 @@ pub(super) fn lines(glyphs: &[Glyph]) -> Vec<Line> {
         let shift = |line: &Line| (line.last().origin.y - start.origin.y).abs();
         let reached = open.iter_mut().filter(|(last, line)| {
             let widest = match last + 1 == number {
-                true if line.is_label() && starts_a_line(number - 1) => LABEL_GAP,
+                true if is_label(&line.glyphs) && starts_a_line(number - 1) => LABEL_GAP,
                 true => COLUMN_GAP,
                 false => LATE_GAP,
             };
@@ -77,6 +77,7 @@ pub(super) fn lines(glyphs: &[Glyph]) -> Vec<Line> {
     }
     lines.extend(open.into_iter().map(|(_, line)| line));
     lines.iter_mut().for_each(Line::mark_raised_and_lowered);
+    lines.iter_mut().for_each(Line::drop_colour_of_label);
     lines.sort_by_key(Line::order);
     lines
 }
@@ -136,15 +137,12 @@ impl Line {
         (self.bounds.y1 - other.bounds.y1).abs() <= LINE_SHIFT * self.last().size.min(other.last().size)
     }
 
-    /// Whether it is only a bullet, or a number such as `3.` or `3.2`.
-    fn is_label(&self) -> bool {
-        let is_stop = |glyph: &Glyph| ".．".contains(glyph.character);
-        match &self.glyphs[..] {
-            [only] => BULLETS.contains(only.character),
-            all => {
-                all.iter().all(|glyph| glyph.character.is_numeric() || is_stop(glyph))
-                    && all.iter().any(is_stop)
-            }
+    /// A list's bullets and numbers often have a colour of their own.
+    fn drop_colour_of_label(&mut self) {
+        let colour = self.glyphs[0].marks.colour;
+        let length = self.glyphs.iter().take_while(|glyph| glyph.marks.colour == colour).count();
+        if length < self.glyphs.len() && is_label(&self.glyphs[..length]) {
+            self.glyphs[..length].iter_mut().for_each(|glyph| glyph.marks.colour = None);
         }
     }
 
@@ -188,6 +186,50 @@ impl Line {
         }
         text
     }
+}
+
+/// Whether `glyphs` are only a bullet, or a number such as `3.2`, `(1)` or `a.`.
+fn is_label(glyphs: &[Glyph]) -> bool {
+    let text = String::from_iter(glyphs.iter().take(12).map(|glyph| glyph.character));
+    let number = text.trim_start_matches(['(', '（']).strip_suffix(['.', '．', ')', '）']);
+    match glyphs {
+        // Office's own bullets have private codes.
+        [only] => {
+            BULLETS.contains(only.character) || matches!(only.character, '①'..='⑳' | '\u{F020}'..='\u{F0FF}')
+        }
+        _ if text.contains('.') && text.chars().all(|c| c.is_numeric() || c == '.') => true,
+        _ => number.is_some_and(|number| {
+            number.chars().count() == 1 || number.chars().all(|c| c.is_numeric() || "ivx".contains(c))
+        }),
+    }
+}
+
+/// How deep each of `lines` is in a tree, if their left ends make one: each is at most a step right of the last.
+pub(super) fn depths(lines: &[&Line]) -> Option<Vec<u8>> {
+    let em = lines.first()?.size();
+    let are_aligned = |edge: fn(&Rect) -> f64| {
+        lines.iter().all(|line| (edge(&line.bounds) - edge(&lines[0].bounds)).abs() < TOUCHING * em)
+    };
+    let are_words = lines.iter().all(|line| line.glyphs.iter().any(|glyph| glyph.character.is_alphabetic()));
+    if lines.len() < 3
+        || !are_words
+        || are_aligned(|bounds| bounds.center().x)
+        || are_aligned(|bounds| bounds.x1)
+    {
+        return None;
+    }
+    // The left ends of the line before and of its parents.
+    let mut lefts = vec![lines[0].bounds.x0];
+    let depth = |line: &&Line| {
+        while lefts.pop_if(|left| *left > line.bounds.x0 + TOUCHING * em).is_some() {}
+        match (line.bounds.x0 - lefts.last()?) / em {
+            ..TOUCHING => {}
+            ..LABEL_GAP => lefts.push(line.bounds.x0),
+            _ => return None,
+        }
+        u8::try_from(lefts.len() - 1).ok()
+    };
+    lines.iter().map(depth).collect()
 }
 
 fn position(glyph: &Glyph, base: &Glyph) -> Option<Position> {

@@ -23,6 +23,8 @@ use crate::document::{Block, Colour};
 // Distances are in ems.
 /// A line of prose is longer than this, and a label shorter.
 const PROSE_WIDTH: f64 = 12.0;
+/// A line that is shorter than this did not wrap.
+const LIST_WIDTH: f64 = 20.0;
 /// The most space between two lines of one text, and between two rows of one table.
 const LINE_SPACE: f64 = 2.0;
 const ROW_SPACE: f64 = 3.5;
@@ -30,6 +32,7 @@ const ROW_SPACE: f64 = 3.5;
 const HEADING_SIZE: f64 = 1.2;
 const TITLE_SIZE: f64 = 1.6;
 const MAX_HEADING_CHARS: usize = 80;
+const MAX_HEADING_LINES: usize = 2;
 /// Finding the texts among a page's lines takes their number squared.
 const MAX_COMPARED_LINES: usize = 3000;
 
@@ -58,8 +61,9 @@ impl Item {
 /// `lines` are in the order drawn. `usual_size` is that of most of the page's text.
 pub(super) fn blocks(lines: Vec<Line>, mut tables: Vec<Item>, usual_size: f64) -> Vec<Block> {
     tables.extend(texts(lines, &tables));
-    let mut reading = Reading { blocks: Vec::new(), usual_size };
+    let mut reading = Reading { blocks: Vec::new(), list: Vec::new(), usual_size };
     reading.add_all(tables);
+    reading.end_list();
     reading.blocks
 }
 
@@ -188,6 +192,8 @@ fn labelled_rows(run: &[Band], columns: &[Range<f64>]) -> Option<Vec<Band>> {
 
 struct Reading {
     blocks: Vec<Block>,
+    /// The short lines, each right below the last, that the last blocks were made of.
+    list: Vec<Line>,
     usual_size: f64,
 }
 
@@ -245,7 +251,7 @@ impl Reading {
         let is_level = |item: &Item| matches!((&item.lines[..], first), ([line], Some(first)) if line.is_level_with(first));
         if run.iter().flatten().all(is_level) {
             let lines = run.into_iter().flatten().flat_map(|item| item.lines);
-            lines::joined_across(lines.collect()).iter().for_each(|line| self.add_line(line));
+            lines::joined_across(lines.collect()).iter().for_each(|line| self.add_line(line, true));
         } else if is_text && is_drawn_across && has_two_rows(&run) {
             self.add_table(run, &columns);
         } else if let Some(rows) = is_text.then(|| labelled_rows(&run, &columns)).flatten() {
@@ -264,17 +270,30 @@ impl Reading {
             Slot::Lines(lines::joined_across(items.into_iter().flat_map(|item| item.lines).collect()))
         };
         let slots = rows.into_iter().map(|row| by_column(row, columns).into_iter().map(slot).collect());
+        self.end_list();
         self.blocks.extend(table::rows(slots.collect()));
     }
 
     fn add_item(&mut self, item: Item) {
-        item.lines.iter().for_each(|line| self.add_line(line));
-        self.blocks.extend(item.rows);
+        for alike in item.lines.chunk_by(|one, next| (one.size() / next.size() - 1.0).abs() < 0.05) {
+            alike.iter().for_each(|line| self.add_line(line, alike.len() <= MAX_HEADING_LINES));
+        }
+        if !item.rows.is_empty() {
+            self.end_list();
+            self.blocks.extend(item.rows);
+        }
     }
 
-    fn add_line(&mut self, line: &Line) {
-        let mut text = line.text();
-        self.blocks.push(match self.heading_level(line) {
+    fn add_line(&mut self, line: &Line, may_be_heading: bool) {
+        let (mut text, em) = (line.text(), line.size());
+        let level = self.heading_level(line).filter(|_| may_be_heading);
+        let is_short = level.is_none() && line.bounds.width() < LIST_WIDTH * em;
+        let follows = |last: &Line| (0.0..LINE_SPACE * em).contains(&(line.bounds.y0 - last.bounds.y1));
+        if !(is_short && self.list.last().is_none_or(follows)) {
+            self.end_list();
+        }
+        self.list.extend(is_short.then(|| line.clone()));
+        self.blocks.push(match level {
             Some(level) => {
                 text.mark(|marks| marks.colour = marks.colour.filter(|colour| *colour == Colour::Red));
                 Block::Heading { level, text }
@@ -283,9 +302,21 @@ impl Reading {
         });
     }
 
+    /// Indents the last blocks as their lines are. A long line's indent is only that of its paragraph.
+    fn end_list(&mut self) {
+        let list = std::mem::take(&mut self.list);
+        let depths = lines::depths(&Vec::from_iter(&list)).unwrap_or_default();
+        for (block, depth) in self.blocks.iter_mut().rev().zip(depths.into_iter().rev()) {
+            if let Block::Paragraph { indent, .. } = block {
+                *indent = depth;
+            }
+        }
+    }
+
     fn heading_level(&self, line: &Line) -> Option<u8> {
         match line.size() / self.usual_size {
             _ if !(2..=MAX_HEADING_CHARS).contains(&line.glyphs.len()) => None,
+            _ if line.glyphs.last().is_some_and(|glyph| glyph.character == '。') => None,
             TITLE_SIZE.. => Some(1),
             HEADING_SIZE.. => Some(2),
             _ => None,

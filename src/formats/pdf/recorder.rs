@@ -10,7 +10,7 @@ use hayro_interpret::hayro_syntax::content::TypedIter;
 use hayro_interpret::hayro_syntax::object::dict::keys::{MASK, SMASK};
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::kurbo::{
-    self, Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape, Stroke, StrokeOpts,
+    self, Affine, BezPath, ParamCurve, PathEl, PathSeg, Point, Rect, Shape, Stroke, StrokeOpts,
 };
 use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps,
@@ -79,6 +79,7 @@ pub(super) fn record<'a>(
     let seen = recorder.painting.seen(paper);
     Ok(PageContent {
         glyphs: seen.glyphs,
+        grounds: seen.grounds,
         has_recognised_text: seen.has_recognised_text,
         lacks_a_font: lacks_a_font.load(Ordering::Relaxed),
         ..recorder.content
@@ -175,8 +176,9 @@ impl Recorder<'_> {
             font::Glyph::Outline(glyph) => (glyph.advance_width(), SMALLEST_TEXT),
             font::Glyph::Type3(glyph) => (glyph.advance_width(), 0.0),
         };
-        let mut whole =
-            Glyph { origin, direction: right.normalize(), advance: size, size, ..Glyph::default() };
+        // A stand-in font is squeezed to the width of the real one, which may be none.
+        let direction = if right.length() > 0.0 { right } else { up.turn_90() }.normalize();
+        let mut whole = Glyph { origin, direction, advance: size, size, ..Glyph::default() };
         match mode {
             WritingMode::Horizontal => {
                 whole.advance = right.length() * width.map_or(UNITS_PER_EM / 2.0, f64::from)
@@ -184,6 +186,7 @@ impl Recorder<'_> {
             WritingMode::Vertical => whole.run_downwards(),
         }
         if !(size > smallest && whole.centre().is_finite()) {
+            self.content.is_damaged |= size > smallest || size.is_nan();
             return;
         }
         let text = characters::of(drawn);
@@ -231,7 +234,7 @@ impl Recorder<'_> {
         }
     }
 
-    fn add_stroked(&mut self, outline: &[PathEl], coat: Coat, clip: Rect) {
+    fn add_stroked(&mut self, outline: &[PathEl], coat: Coat, is_dashed: bool, clip: Rect) {
         let bounds = outline.bounding_box();
         if !clip.overlaps(bounds) {
             return;
@@ -240,29 +243,35 @@ impl Recorder<'_> {
         let ends = outline[0].end_point().zip(outline[outline.len() - 1].end_point());
         let is_closed =
             ends.is_none_or(|(start, end)| start.distance(end) < 1.0) && bounds.size().min_side() > THICKNESS;
+        let is_straight = |segment: &PathSeg| matches!(segment, PathSeg::Line(line) if Rules::is_straight(line.p0, line.p1));
+        let is_square = segments.iter().all(is_straight);
         if is_closed {
-            let is_same = |area: &Area| (area.region.bounds.area() / bounds.area() - 1.0).abs() < 0.05;
-            let is_filled = self.painting.areas.last().is_some_and(|area| {
-                area.kind == AreaKind::Fill && area.region.bounds.contains(bounds.center()) && is_same(area)
-            });
-            let is_oval = (0.72..0.85).contains(&(outline.area().abs() / bounds.area()));
+            let fill = self
+                .painting
+                .areas
+                .last()
+                .filter(|area| area.kind == AreaKind::Fill && area.has_bounds(bounds));
+            let (is_filled, is_opaque) = (fill.is_some(), fill.is_some_and(|fill| fill.coat.is_opaque()));
             self.add_area(AreaKind::Frame, Region::new(bounds), coat);
-            if !is_filled && (is_oval || coat.colour.and_then(Rgb::as_text) == Some(Colour::Red)) {
+            if is_opaque && self.content.rules.run_through(bounds) {
+                self.content.overlays.push((bounds, self.painting.glyphs.len()));
+                return self.add_figure(Figure::Shape(bounds));
+            }
+            let is_oval = !is_square && (0.72..0.85).contains(&(outline.area().abs() / bounds.area()));
+            let is_red = coat.colour.and_then(Rgb::as_text) == Some(Colour::Red);
+            if !is_filled && (is_oval || is_red) && clip.contains_rect(bounds) {
                 return self.add_figure(Figure::Ring(bounds));
             }
         }
-        for segment in &segments {
-            match segment {
-                PathSeg::Line(line) if Rules::is_straight(line.p0, line.p1) => {
-                    self.add_rule(line.p0, line.p1, clip)
-                }
-                PathSeg::Line(line) if segments.len() == 1 => return self.add_figure(Figure::Slant(*line)),
-                PathSeg::Line(_) => {}
-                _ if is_closed || bounds.size().min_side() < SHORTEST_SLANT * 3.0 => {}
-                _ => self.add_figure(Figure::Shape(bounds)),
+        // The straight sides of a rounded box or a callout are no table's borders.
+        match segments[..] {
+            _ if is_square => segments.iter().for_each(|side| self.add_rule(side.start(), side.end(), clip)),
+            [PathSeg::Line(line)] => self.add_figure(Figure::Slant(line)),
+            _ if (is_dashed || !is_closed) && bounds.size().min_side() >= SHORTEST_SLANT * 3.0 => {
+                self.add_figure(Figure::Shape(bounds))
             }
+            _ => self.add_shape(outline),
         }
-        self.add_shape(outline);
     }
 
     fn add_shape(&mut self, outline: &[PathEl]) {
@@ -307,15 +316,16 @@ impl<'a> Device<'a> for Recorder<'_> {
         }
         if let DrawMode::Stroke(stroke) | DrawMode::FillAndStroke(_, stroke) = mode {
             let width = f64::from(stroke.line_width) * props.transform.determinant().abs().sqrt();
+            let is_dashed = !stroke.dash_array.is_empty();
             // A line as broad as a marker pen's paints an area.
             if width > THICKNESS * 2.0 {
                 let pen = Stroke::new(width).with_caps(stroke.line_cap);
                 let band = kurbo::stroke(&path, &pen, &StrokeOpts::default(), 0.5);
-                let coat = if stroke.dash_array.is_empty() { coat } else { Coat::UNKNOWN };
+                let coat = if is_dashed { Coat::UNKNOWN } else { coat };
                 self.add_area(AreaKind::Fill, clip.within(&band, FillRule::NonZero), coat);
             }
             if width <= THICKNESS * 2.0 || path.elements().len() > 2 {
-                subpaths(&path).for_each(|outline| self.add_stroked(outline, coat, clip.bounds));
+                subpaths(&path).for_each(|outline| self.add_stroked(outline, coat, is_dashed, clip.bounds));
             }
         }
     }

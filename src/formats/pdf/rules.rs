@@ -1,6 +1,6 @@
 //! The level and upright lines of a page, and the text that they strike out.
 
-use hayro_interpret::kurbo::{Affine, Point};
+use hayro_interpret::kurbo::{Affine, Point, Rect};
 
 use super::glyph::{COLUMN_GAP, Glyph};
 
@@ -93,12 +93,27 @@ impl Rules {
         let mut crossed = crossed.into_iter();
         self.level.retain(|rule| {
             let mut crossed = crossed.next().unwrap_or_default();
+            // Where an upright line ends too, this is the edge of a box.
+            let is_corner = |end: f64| {
+                let meets = |place: f64, other: f64| (place - other).abs() < THICKNESS;
+                self.upright
+                    .iter()
+                    .any(|side| meets(side.at, end) && (meets(side.from, rule.at) || meets(side.to, rule.at)))
+            };
+            if crossed.is_empty() || is_corner(rule.from) || is_corner(rule.to) {
+                return true;
+            }
             crossed.sort_by(|one, other| glyphs[*one].origin.x.total_cmp(&glyphs[*other].origin.x));
             let is_near = |end: f64| {
                 crossed.iter().any(|at| (glyphs[*at].centre().x - end).abs() <= glyphs[*at].size * 1.5)
             };
-            let mut gaps = crossed.windows(2).filter_map(|pair| glyphs[pair[0]].gap_to(&glyphs[pair[1]]));
-            let strikes = (is_near(rule.from) && is_near(rule.to)) || gaps.any(|gap| gap >= COLUMN_GAP);
+            let neighbours = crossed.windows(2).map(|pair| (&glyphs[pair[0]], &glyphs[pair[1]]));
+            let mut gaps = neighbours
+                .filter(|(one, next)| !one.is_overlaid && !next.is_overlaid)
+                .filter_map(|(one, next)| one.gap_to(next));
+            let is_a_dash = rule.to - rule.from < glyphs[crossed[0]].advance * 0.7;
+            let strikes =
+                (is_near(rule.from) && is_near(rule.to) && !is_a_dash) || gaps.any(|gap| gap >= COLUMN_GAP);
             if strikes {
                 crossed.iter().for_each(|at| glyphs[*at].marks.is_struck = true);
             }
@@ -128,6 +143,18 @@ impl Rules {
             groups.push(group);
         }
         groups
+    }
+
+    /// Whether a line passes through the inside of `bounds`.
+    pub fn run_through(&self, bounds: Rect) -> bool {
+        let any = |rules: &[Rule], (low, high): (f64, f64), (start, end): (f64, f64)| {
+            rules.iter().any(|rule| {
+                (low + THICKNESS..high - THICKNESS).contains(&rule.at)
+                    && rule.to.min(end) - rule.from.max(start) > THICKNESS * 2.0
+            })
+        };
+        let (across, down) = ((bounds.x0, bounds.x1), (bounds.y0, bounds.y1));
+        !self.are_too_many() && (any(&self.level, down, across) || any(&self.upright, across, down))
     }
 
     pub fn are_too_many(&self) -> bool {

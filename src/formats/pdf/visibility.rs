@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use hayro_interpret::kurbo::{Point, Rect};
 
+use super::content::Ground;
 use super::glyph::{COLUMN_GAP, Glyph};
 use super::region::Region;
 use crate::document::Rgb;
@@ -57,6 +58,7 @@ pub(super) struct Painting {
 
 pub(super) struct Seen {
     pub glyphs: Vec<Glyph>,
+    pub grounds: Vec<(Rect, Ground)>,
     pub has_recognised_text: bool,
 }
 
@@ -80,12 +82,19 @@ struct Spot {
 impl Coat {
     pub const UNKNOWN: Self = Self { colour: None, opacity: 0.5 };
 
-    fn is_opaque(self) -> bool {
+    pub fn is_opaque(self) -> bool {
         self.opacity > 0.95
     }
 
     pub fn is_clear(self) -> bool {
         self.opacity < 0.03
+    }
+}
+
+impl Area {
+    pub fn has_bounds(&self, bounds: Rect) -> bool {
+        let own = self.region.bounds;
+        own.intersect(bounds).area() > own.union(bounds).area() * 0.9
     }
 }
 
@@ -198,7 +207,12 @@ impl<'a> Areas<'a> {
             let (length, height) =
                 if is_upright { (size.height, size.width) } else { (size.width, size.height) };
             let text_length = first.origin.distance(last.origin) + last.advance;
-            if (first.size / 4.0..=first.size * HIGHLIGHT_HEIGHT).contains(&height)
+            let Area { region, coat, .. } = &self.all[area];
+            let is_outlined = |next: &Area| next.kind == AreaKind::Frame && next.has_bounds(region.bounds);
+            let is_shape =
+                self.all.get(area + 1).is_some_and(is_outlined) || (coat.is_opaque() && !region.is_box());
+            if !is_shape
+                && (first.size / 2.0..=first.size * HIGHLIGHT_HEIGHT).contains(&height)
                 && text_length >= length * HIGHLIGHT_FILLED
             {
                 on_it.iter().for_each(|at| glyphs[*at].marks.fill = glyphs[*at].shade);
@@ -245,7 +259,18 @@ impl Painting {
             glyphs.extend(kept);
         }
         areas.set_backgrounds(&mut glyphs);
-        Seen { glyphs, has_recognised_text: transcribed.iter().any(|picture| areas.is_scan(*picture)) }
+        let ground = |area: &Area| {
+            let shade = area.coat.colour.and_then(Rgb::as_fill);
+            (area.region.bounds, shade.map_or(Ground::Blank, Ground::Shade))
+        };
+        let is_ground =
+            |area: &&Area| area.kind == AreaKind::Fill && area.coat.is_opaque() && area.region.is_box();
+        let grounds = self.areas.iter().filter(is_ground).map(ground).collect();
+        Seen {
+            glyphs,
+            grounds,
+            has_recognised_text: transcribed.iter().any(|picture| areas.is_scan(*picture)),
+        }
     }
 }
 

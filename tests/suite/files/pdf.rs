@@ -161,6 +161,7 @@ async fn a_damaged_page_is_named_and_the_others_keep_their_numbers() {
         ("the checksum", overwritten(place("\n15 0 obj") - 20, b"\x55\x55")),
         ("an instruction", drawing("BT (a) Tx ET")),
         ("a string", drawing("BT (a Tj ET")),
+        ("too many instructions", drawing(&" ".repeat(25 << 20))),
         ("a lost form", drawing("/Lost Do")),
         ("a form's font", drawing("/Form Do")),
     ] {
@@ -169,6 +170,10 @@ async fn a_damaged_page_is_named_and_the_others_keep_their_numbers() {
         let last = answer.json["pages"].as_array().unwrap().last().unwrap();
         assert_eq!(last, &json!({"name": "3", "text": "第3章の有効\n期限\n"}), "{what}");
     }
+    let mut embedded = made::pdf(&[Page::of("BT /E 10 Tf 50 700 Td <034B> Tj ET")]);
+    let in_font = memchr::memmem::find(&embedded, b"\n9 0 obj").unwrap() - 100;
+    embedded[in_font] ^= 0xFF;
+    assert!(unread(&read("a.pdf", embedded).await).contains("missing or wrong: 1."));
     let cut = read("a.pdf", &whole[..place("\n15 0 obj")]).await;
     assert!(unread(&cut).contains("cut short") && unread(&cut).contains("wrong: 3."), "{cut:?}");
     assert_eq!(unread(&read("a.pdf", whole).await), "");

@@ -157,6 +157,31 @@ async fn order_and_columns_follow_the_page() {
             page(&[ruled(&["項目|桁", "氏名|40"]), text(50, 640, "以上"), text(50, 710, "対象")]),
             "対象\n項目|桁\n氏名|40\n以上",
         ),
+        (
+            "a tree",
+            page(&[
+                text(50, 700, "注文"),
+                text(60, 685, "明細"),
+                text(70, 670, "単価"),
+                text(60, 655, "合計"),
+            ]),
+            "注文\n  明細\n    単価\n  合計",
+        ),
+        (
+            "centred lines",
+            page(&[text(50, 700, "基本設計書"), text(60, 685, "第二版"), text(55, 670, "受注管理")]),
+            "基本設計書\n第二版\n受注管理",
+        ),
+        (
+            "a tree in a table",
+            page(&[ruled(&["項目|型", "注文|a", "|b", "|c"]), text(65, 646, "明細"), text(75, 626, "単価")]),
+            "項目|型\n注文|a\n  明細|b\n    単価|c",
+        ),
+        (
+            "a row that starts late",
+            page(&[ruled(&["a|b", "1|2"]), "150 640 100 20 re S ".into(), text(155, 646, "3")]),
+            "a|b\n1|2\n|3",
+        ),
         ("no rules", page(&[cells(&RIGHTS)]), READ),
         (
             "no rules, drawn by columns",
@@ -244,6 +269,17 @@ async fn choices_and_withdrawals_are_marked() {
             "項目|桁\n性別|1\n住所|[yellow fill: 80]",
         ),
         ("labels", page(&[header(), fill("0.8 g", "50 640 100 40"), table()]), "項目|桁\n性別|1\n住所|80"),
+        (
+            "an empty grey cell",
+            page(&[header(), fill("0.8 g", "150 660 100 20"), ruled(&["項目|新規", "性別|", "住所|"])]),
+            "項目|新規\n性別|[grey fill]\n住所|",
+        ),
+        (
+            "a cross without borders",
+            page(&[cells(&["性別"]), Page::line((50, 680), (150, 700)), Page::line((50, 700), (150, 680))]),
+            "~~性別~~",
+        ),
+        ("a frame's edge", page(&[cells(&["性別|1"]), "40 690 200 50 re S ".into()]), "性別  1"),
         ("stripes", page(&[stripes, ruled(&["a|b", "1|2", "3|4", "5|6", "7|8"])]), "a|b\n1|2\n3|4\n5|6\n7|8"),
         (
             "a line through a row",
@@ -284,11 +320,22 @@ async fn a_small_diagram_is_said_to_be_there() {
     let cases = [
         ("an open arrow", "250 705 m 130 705 l 138 709 m 130 705 l 138 701 l S"),
         ("a block arrow", "240 700 m 160 700 l 160 695 l 140 705 l 160 715 l 160 710 l 240 710 l f"),
+        ("the bars of a chart", "q 0 0 1 rg 150 690 20 30 re f 180 690 20 15 re f Q"),
         ("a plain connector", "250 705 m 130 705 l S"),
         ("a curved connector", "250 705 m 200 740 180 740 130 705 c S"),
         ("a small picture", "q 90 0 0 40 145 685 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q"),
     ];
     check("pictures or drawings", cases.map(|(what, joint)| (what, drawn(joint), "公開  下書き")).into())
         .await;
+    let note = page(&[
+        ruled(&["項目|桁", "性別|", "住所|"]),
+        with("1 0.8 0.6 rg", "120 650 120 20 re B ".into()),
+        text(125, 656, "桁は未定とする"),
+    ]);
+    check(
+        "pictures or drawings",
+        vec![("a note over a table", note, "項目|桁\n性別|\n住所|\n桁は未定とする")],
+    )
+    .await;
     check("", vec![("a logo", drawn("20 800 m 40 800 l 30 820 l f"), "公開  下書き")]).await;
 }
