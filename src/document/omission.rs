@@ -17,9 +17,9 @@ pub enum Omission {
     UnreachablePictures,
     #[error("The pictures are not shown. Each is shown when asked for as a part, such as \"picture 1\".")]
     Pictures,
-    #[error("The workbook's charts are not shown.")]
+    #[error("Some charts are not shown.")]
     Charts,
-    #[error("Files embedded in the workbook are not read.")]
+    #[error("Some embedded files are not read.")]
     EmbeddedFiles,
     #[error("Some colours and strike-outs that come from conditional formatting are not marked.")]
     ConditionalFormats,
@@ -65,8 +65,18 @@ pub enum Omission {
     Incomplete,
     #[error("Some lines or arrows are not attached to shapes, so what they join is not known.")]
     LooseArrows,
-    #[error("Of the drawings, only the labels are read, without the arrows between them.")]
-    Arrows,
+    #[error(
+        "Shapes are drawn over some text or table, and it is unclear what they ring, strike, cover or mark."
+    )]
+    DrawnOver,
+    #[error("Some content is not understood, such as ink, a 3D model or a linked picture, and is left out.")]
+    UnknownContent,
+    #[error("Some of what the embedded files hold, such as their pictures, is not read.")]
+    PartOfEmbeddedFiles,
+    #[error("The pictures in the diagram are not shown.")]
+    PicturesInDiagram,
+    #[error("Of a Word 95 file only the characters are read: struck-out and deleted text looks current.")]
+    Word95,
     #[error("Of a .ppt file, struck-out text looks current.")]
     PptStyles,
     #[error("These pages hold pictures and no text, as in a scan: {0}.")]

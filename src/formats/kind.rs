@@ -2,11 +2,10 @@
 
 use std::io::Cursor;
 
-use office_oxide::DocumentFormat;
-use office_oxide::cfb::CfbReader;
+use cfb::CompoundFile;
 
 use super::picture::image_type;
-use super::{Unreadable, mail, rtf};
+use super::{Unreadable, mail, office, rtf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -49,7 +48,7 @@ impl Kind {
 pub(super) enum Format {
     Image,
     Workbook,
-    Office(DocumentFormat),
+    Office(office::Format),
     Pdf,
     Archive,
     Mail,
@@ -93,8 +92,8 @@ impl Format {
             Kind::Mail if mail::has_headers(start) => Ok(Self::Mail),
             Kind::Mail | Kind::Text => Ok(Self::Text),
             Kind::Workbook if is_zip => Ok(Self::Workbook),
-            Kind::Word if is_zip => Ok(Self::Office(DocumentFormat::Docx)),
-            Kind::Slides if is_zip => Ok(Self::Office(DocumentFormat::Pptx)),
+            Kind::Word if is_zip => Ok(Self::Office(office::Format::Docx)),
+            Kind::Slides if is_zip => Ok(Self::Office(office::Format::Pptx)),
             Kind::Workbook | Kind::Word => Ok(Self::Exported),
             Kind::Slides => Err(Unreadable::Damaged),
             Kind::Unreadable => Err(Unreadable::UnknownKind),
@@ -102,14 +101,14 @@ impl Format {
     }
 
     fn of_compound_file(bytes: &[u8]) -> Result<Self, Unreadable> {
-        let file = CfbReader::new(Cursor::new(bytes)).map_err(|_| Unreadable::Damaged)?;
-        if file.has_stream("EncryptedPackage") {
+        let file = CompoundFile::open(Cursor::new(bytes)).map_err(|_| Unreadable::Damaged)?;
+        if file.is_stream("EncryptedPackage") {
             Err(Unreadable::Password)
-        } else if file.has_stream("WordDocument") {
-            Ok(Self::Office(DocumentFormat::Doc))
-        } else if file.has_stream("PowerPoint Document") {
-            Ok(Self::Office(DocumentFormat::Ppt))
-        } else if file.has_stream("Workbook") || file.has_stream("Book") {
+        } else if file.is_stream("WordDocument") {
+            Ok(Self::Office(office::Format::Doc))
+        } else if file.is_stream("PowerPoint Document") {
+            Ok(Self::Office(office::Format::Ppt))
+        } else if file.is_stream("Workbook") || file.is_stream("Book") {
             Ok(Self::Workbook)
         } else {
             Err(Unreadable::UnknownKind)

@@ -1,13 +1,18 @@
 //! A file's bytes, or a page's markup, as a [`Document`]. Nothing here does I/O.
 
 mod archive;
+mod binary;
 mod budget;
+mod canvas;
 mod diagram;
+mod element;
+mod font;
 mod html;
 mod kind;
 mod mail;
 pub mod markup;
 mod office;
+mod office_package;
 mod package;
 mod part;
 mod pdf;
@@ -16,7 +21,6 @@ mod rtf;
 mod text;
 mod unreadable;
 mod workbook;
-mod xml;
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
@@ -64,7 +68,7 @@ fn read_within(name: &str, bytes: Bytes, wanted: &Wanted, budget: &Budget) -> Re
     match Format::of(name, &bytes)? {
         Format::Image => picture::read(bytes, part, budget),
         Format::Workbook => workbook::read(&bytes, part, budget),
-        Format::Office(format) => office::read(bytes, format, part, budget),
+        Format::Office(format) => office::read(&bytes, format, part, budget),
         Format::Pdf => pdf::read(bytes, part, budget),
         Format::Archive => archive::read(&bytes, wanted, budget),
         Format::Mail => mail::read(kind::without_preamble(&bytes), wanted, budget),

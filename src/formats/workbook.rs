@@ -5,7 +5,6 @@
 mod blanks;
 mod blocks;
 mod book;
-mod bytes;
 mod cell;
 mod choices;
 mod conditional;

@@ -11,7 +11,9 @@ mod owners;
 mod pdf;
 #[cfg(target_os = "linux")]
 mod process;
+mod slides;
 mod text;
+mod word;
 mod wrapped;
 
 use backlog_mcp::internal::shapes;

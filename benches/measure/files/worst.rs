@@ -102,7 +102,12 @@ fn cases() -> Vec<Case> {
             )
         }),
         refused("Beyond: 33 MiB", "a.pdf", || vec![0; 33 << 20]),
-        refused("Beyond: 400,000 Word paragraphs", "a.docx", || word("<w:p/>".repeat(400_000))),
+        read("PowerPoint: a slide of 50,000 connectors", "a.pptx", || {
+            let shapes = Slide::shape(1, "", "", LINE)
+                + &Slide::shape(2, "", "", LINE)
+                + &Slide::arrow(1, 2, "tailEnd").repeat(50_000);
+            made::deck(&[Slide { shapes, ..Slide::default() }])
+        }),
         refused("Beyond: a PDF that unpacks to 500 MiB", "a.pdf", || {
             made::pdf(&[Page::of(" ".repeat(500 << 20))])
         }),

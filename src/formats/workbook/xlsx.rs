@@ -6,26 +6,23 @@ mod controls;
 mod drawing;
 mod notes;
 mod outline;
-mod package;
 mod pictures;
 mod rules;
 mod strings;
 mod styles;
 mod theme;
-mod xml;
 
 use std::collections::HashMap;
 
 use self::cells::Shared;
-use self::package::Package;
 use self::pictures::CellPictures;
 use self::styles::Styles;
 use super::book::{Book, Tab};
 use super::number::Epoch;
 use super::sheet::Sheet;
 use crate::document::Omission;
-use crate::formats::Budget;
-use crate::formats::Unreadable;
+use crate::formats::office_package::Package;
+use crate::formats::{Budget, Unreadable};
 
 pub(super) fn read(bytes: &[u8], book: &mut Book<'_>, budget: &Budget) -> Result<(), Unreadable> {
     let package = Package::open(bytes, budget)?;

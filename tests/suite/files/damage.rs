@@ -42,15 +42,9 @@ async fn what_cannot_be_read_gets_its_name_size_link_and_reason() {
 
 #[tokio::test]
 async fn a_small_file_that_unpacks_to_too_much_is_refused() {
-    let blank = " ".repeat(129 << 20);
-    let empty_paragraphs = Word { body: "<w:p/>".repeat(400_000), ..Word::default() }.bytes();
-    for (name, bytes, reason) in [
-        ("a.docx", made::zip([("word/media/a.bin", &blank)]), "unpacks to more than 128 MiB"),
-        ("b.docx", empty_paragraphs, "memory"),
-    ] {
-        let answer = read(name, bytes).await;
-        assert!(unread(&answer).contains(reason), "{answer:?}");
-    }
+    let body = format!("<w:p/>{}", " ".repeat(1 << 20)).repeat(129);
+    let answer = read("a.docx", Word { body, ..Word::default() }.bytes()).await;
+    assert!(unread(&answer).contains("unpacks to more than 128 MiB"), "{answer:?}");
 }
 
 #[derive(Clone, Debug)]
@@ -115,7 +109,7 @@ fn cut_or_corrupted_files_neither_crash_nor_hang() {
     let formats =
         [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::WebP, ImageFormat::Bmp];
     files.extend(formats.map(|format| (format!("a.{}", format.extensions_str()[0]), image(format))));
-    files.extend(entries(SAVED).unwrap());
+    files.extend([SAVED, office::SAVED_2003].into_iter().flat_map(|saved| entries(saved).unwrap()));
 
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let attached = runtime.block_on(Attached::new("", []));

@@ -34,7 +34,7 @@ pub fn noise(count: usize) -> Vec<u8> {
     std::iter::successors(Some(1), step).map(|state| (state >> 56) as u8).take(count).collect()
 }
 
-fn root(name: &str, content: &str) -> Vec<u8> {
+pub fn root(name: &str, content: &str) -> Vec<u8> {
     let namespaces = [
         ("w", "wordprocessingml/2006/main"),
         ("p", "presentationml/2006/main"),
@@ -42,6 +42,9 @@ fn root(name: &str, content: &str) -> Vec<u8> {
         ("r", "officeDocument/2006/relationships"),
         ("wp", "drawingml/2006/wordprocessingDrawing"),
         ("pic", "drawingml/2006/picture"),
+        ("m", "officeDocument/2006/math"),
+        ("dgm", "drawingml/2006/diagram"),
+        ("c", "drawingml/2006/chart"),
     ];
     let declared = namespaces.map(|(prefix, path)| format!(r#" xmlns:{prefix}="{SCHEMAS}/{path}""#)).concat();
     format!("<{name}{declared}>{content}</{}>", name.split(' ').next().unwrap()).into_bytes()
@@ -75,6 +78,10 @@ pub struct Word {
     pub body: String,
     pub comments: String,
     pub pictures: Vec<Vec<u8>>,
+    /// More definitions of lists.
+    pub numbering: String,
+    /// More parts, each with the kind of its link and its name.
+    pub parts: Vec<(&'static str, &'static str, Vec<u8>)>,
 }
 
 impl Word {
@@ -125,17 +132,19 @@ impl Word {
         );
         let media: Vec<_> = (0..self.pictures.len()).map(|index| format!("media/{index}.png")).collect();
         let own = ["styles", "numbering", "comments"].map(|kind| (kind, format!("{kind}.xml")));
+        let own = own.into_iter().chain(self.parts.iter().map(|(kind, name, _)| (*kind, name.to_string())));
         let mut parts = vec![
             ("word/document.xml".into(), root("w:document", &format!("<w:body>{}</w:body>", self.body))),
             ("word/styles.xml".into(), root("w:styles", &(heading(0) + &heading(1) + gone))),
-            ("word/numbering.xml".into(), root("w:numbering", &numbering)),
+            ("word/numbering.xml".into(), root("w:numbering", &(numbering + &self.numbering))),
             ("word/comments.xml".into(), root("w:comments", &self.comments)),
             (
                 "word/_rels/document.xml.rels".into(),
-                links(own.into_iter().chain(media.iter().map(|name| ("image", name.clone())))),
+                links(own.chain(media.iter().map(|name| ("image", name.clone())))),
             ),
         ];
         parts.extend(media.iter().map(|name| format!("word/{name}")).zip(self.pictures));
+        parts.extend(self.parts.into_iter().map(|(_, name, bytes)| (format!("word/{name}"), bytes)));
         package("word/document.xml", "wordprocessingml.document", parts)
     }
 }
@@ -145,6 +154,8 @@ pub struct Slide {
     pub shapes: String,
     pub notes: &'static str,
     pub is_hidden: bool,
+    /// More parts, each with the kind of its link and its name.
+    pub parts: Vec<(&'static str, &'static str, Vec<u8>)>,
 }
 
 impl Slide {
@@ -173,16 +184,25 @@ pub fn deck(slides: &[Slide]) -> Vec<u8> {
         .map(|(target, id)| format!(r#"<p:sldId id="{id}" r:id="{target}"/>"#))
         .collect();
     let mut parts = vec![
-        ("ppt/presentation.xml".into(), root("p:presentation", &format!("<p:sldIdLst>{ids}</p:sldIdLst>"))),
+        (
+            "ppt/presentation.xml".into(),
+            root(
+                "p:presentation",
+                &format!(r#"<p:sldIdLst>{ids}</p:sldIdLst><p:sldSz cx="9144000" cy="6858000"/>"#),
+            ),
+        ),
         ("ppt/_rels/presentation.xml.rels".into(), links(targets.iter().map(|target| ("slide", target)))),
     ];
     for (index, slide) in slides.iter().enumerate() {
         let name = if slide.is_hidden { r#"p:sld show="0""# } else { "p:sld" };
         parts.push((format!("ppt/slides/{index}.xml"), root(name, &tree(&slide.shapes))));
+        let more = slide.parts.iter().map(|(kind, name, _)| (*kind, name.to_string()));
         parts.push((
             format!("ppt/slides/_rels/{index}.xml.rels"),
-            links([("notesSlide", format!("../notes/{index}.xml"))]),
+            links(more.chain([("notesSlide", format!("../notes/{index}.xml"))])),
         ));
+        parts
+            .extend(slide.parts.iter().map(|(_, name, bytes)| (format!("ppt/slides/{name}"), bytes.clone())));
         parts.push((
             format!("ppt/notes/{index}.xml"),
             root("p:notes", &tree(&Slide::shape(1, "body", "", slide.notes))),

@@ -34,6 +34,7 @@ pub fn specification() -> Vec<u8> {
             Word::paragraph("", "顧客と合意済み")
         ),
         pictures: vec![made::encoded(RgbImage::new(3, 2), ImageFormat::Png)],
+        ..Word::default()
     }
     .bytes()
 }
@@ -48,12 +49,12 @@ pub fn deck() -> Vec<u8> {
         Slide::arrow(4, 3, "headEnd"),
     ];
     made::deck(&[
-        Slide { shapes: flow.concat(), notes: "戻るときは位置を保つ", is_hidden: false },
+        Slide { shapes: flow.concat(), notes: "戻るときは位置を保つ", ..Slide::default() },
         Slide {
             shapes: Slide::shape(1, "title", r#"strike="sngStrike""#, "旧案")
                 + &Slide::arrow(1, 77, "tailEnd"),
-            notes: "",
             is_hidden: true,
+            ..Slide::default()
         },
     ])
 }
@@ -154,4 +155,43 @@ async fn the_bytes_count_for_more_than_the_name() {
         read("export.xls", "<table><td>値</td></table>").await.json["text"],
         "<table><td>値</td></table>"
     );
+}
+
+/// `looks.doc` and `looks.ppt`: our own samples of what a page shows, as LibreOffice saves them.
+pub const SAVED_2003: &[u8] = include_bytes!("saved-2003.zip");
+
+#[tokio::test]
+async fn a_doc_reads_as_its_pages_show_it() {
+    let file = Attached::new("saved.zip", SAVED_2003).await;
+    let lines = [
+        "# 第1条 退会",
+        "  (ア) 停止",
+        "  (イ) 履歴",
+        "上限は[hidden: 20]~~30~~[red: 40][yellow fill: 50]件",
+        "締日は10^6",
+        "[x]メール[ ]電話夜[choices: 朝, 夜]",
+        "番号|機能",
+        "REQ-01|検索",
+        "[grey fill row] REQ-02|印刷",
+        "|出力",
+        "変更前\n20件\n変更後\n50件",
+        "[picture 1]",
+        "[header or footer: 旧版]\n",
+    ];
+    assert_eq!(file.part("looks.doc").await.json["text"], lines.join("\n"));
+    assert_eq!(file.part("looks.doc/picture 1").await.image["mimeType"], "image/png");
+}
+
+#[tokio::test]
+async fn a_ppt_reads_as_its_slides_show_it() {
+    let file = Attached::new("saved.zip", SAVED_2003).await;
+    assert_eq!(
+        column(&file.part("looks.ppt").await.json["slides"], "text"),
+        [
+            "## 上限\n変更前\n20件\n変更後\n50件\n[hidden: 30件]\n[hidden: 10件]\n",
+            "## 流れ\n公開\n10^6[red: 件]\n下書き\n下書き -> 公開\n",
+            "## 項目\n項目|必須\n氏名|\n[grey fill row] 性別|○\n[picture 1]\n",
+        ]
+    );
+    assert_eq!(file.part("looks.ppt/picture 1").await.image["mimeType"], "image/png");
 }

@@ -7,7 +7,7 @@ use kurbo::{Point, Rect};
 use super::globals::Globals;
 use super::objects::{Kind, Object, Objects};
 use crate::document::{Omission, Rgb};
-use crate::formats::workbook::bytes::Fields;
+use crate::formats::binary::Fields;
 use crate::formats::workbook::geometry::{GroupSpace, Placement, Turn};
 use crate::formats::workbook::grid::{Address, Grid};
 use crate::formats::workbook::shape::{Contour, Direction, End, Form, Line, Paint, Route, Shape, Surface};

@@ -1,6 +1,6 @@
 //! The target of a hyperlink ([MS-OSHARED] 2.3.7.1).
 
-use crate::formats::workbook::bytes::{Fields, utf16};
+use crate::formats::binary::{Fields, utf16};
 
 const HAS_TARGET: u32 = 0x001;
 const HAS_PLACE: u32 = 0x008;

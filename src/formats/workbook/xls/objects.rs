@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::globals::Globals;
 use super::records::Record;
 use crate::document::{Omission, Tick};
-use crate::formats::workbook::bytes::Fields;
+use crate::formats::binary::Fields;
 use crate::formats::workbook::cell::numbered_tick;
 use crate::formats::workbook::grid::Address;
 use crate::formats::workbook::sheet::Sheet;

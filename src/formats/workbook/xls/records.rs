@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::formats::workbook::bytes::{Fields, utf16};
+use crate::formats::binary::{Fields, utf16};
 use crate::formats::workbook::grid::{Address, Area};
 
 pub(super) const BOF: u16 = 0x0809;

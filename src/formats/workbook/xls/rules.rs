@@ -1,7 +1,7 @@
 //! The rules that a sheet's records list after its cells: validations, and where conditional formats apply.
 
 use super::records::{Record, area};
-use crate::formats::workbook::bytes::Fields;
+use crate::formats::binary::Fields;
 use crate::formats::workbook::grid::{Address, Area};
 use crate::formats::workbook::sheet::{Choices, Validation};
 

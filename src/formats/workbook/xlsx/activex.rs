@@ -1,8 +1,8 @@
 //! The state and caption of an ActiveX tick box, option button or toggle button ([MS-OFORMS] 2.2.5).
 
-use super::package::Package;
 use crate::document::Tick;
-use crate::formats::workbook::bytes::{Fields, utf16};
+use crate::formats::binary::{Fields, utf16};
+use crate::formats::office_package::Package;
 use crate::formats::workbook::cell::numbered_tick;
 
 /// How the class ids of the three start.

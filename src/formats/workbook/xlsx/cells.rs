@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use super::package::{Package, Relations};
 use super::pictures::CellPictures;
 use super::styles::Styles;
-use super::xml::Element;
 use super::{rules, strings};
 use crate::document::Omission;
 use crate::formats::Unreadable;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 use crate::formats::workbook::conditional::{self, Rule};
 use crate::formats::workbook::formula::{self, Move};
 use crate::formats::workbook::grid::{Address, Area};

@@ -4,10 +4,10 @@ use kurbo::Rect;
 
 use super::activex;
 use super::cells::ControlParts;
-use super::package::{Package, Relations};
-use super::xml::Element;
 use crate::document::{Omission, Text};
 use crate::formats::Unreadable;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 use crate::formats::workbook::cell::numbered_tick;
 use crate::formats::workbook::grid::{Address, Grid, POINTS_A_PIXEL};
 use crate::formats::workbook::sheet::Sheet;

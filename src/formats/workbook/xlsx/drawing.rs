@@ -2,12 +2,12 @@
 
 use kurbo::{Point, Rect};
 
-use super::package::{Package, Relations};
 use super::theme::Colours;
-use super::xml::Element;
 use super::{outline, pictures};
 use crate::document::{Omission, Position, Rgb};
 use crate::formats::Unreadable;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 use crate::formats::workbook::geometry::{GroupSpace, Placement, Turn};
 use crate::formats::workbook::grid::{Address, Grid};
 use crate::formats::workbook::shape::{Contour, Form, Paint, Shape, Surface};

@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::cells::Shared;
-use super::package::{Package, Relations};
 use super::strings;
-use super::xml::Element;
 use crate::formats::Unreadable;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 use crate::formats::workbook::grid::{Address, Area};
 use crate::formats::workbook::sheet::Sheet;
 use crate::formats::workbook::text::unstyled;

@@ -3,8 +3,8 @@
 use kurbo::Point;
 
 use super::theme::Colours;
-use super::xml::Element;
 use crate::document::Rgb;
+use crate::formats::element::Element;
 use crate::formats::workbook::geometry::Placement;
 use crate::formats::workbook::shape::{Contour, Direction, End, Form, Line, Paint, Route, Surface};
 

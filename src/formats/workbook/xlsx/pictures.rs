@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::package::{Package, Relations};
-use super::xml::Element;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 
 /// The entries of the pictures that are cells' values.
 #[derive(Default)]

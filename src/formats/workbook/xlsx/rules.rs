@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::strings::unescaped;
 use super::styles::Styles;
-use super::xml::Element;
+use crate::formats::element::Element;
 use crate::formats::workbook::conditional::{Looks, Rule};
 use crate::formats::workbook::formula::Expression;
 use crate::formats::workbook::grid::Area;

@@ -1,9 +1,9 @@
 //! The texts of cells and notes.
 
-use super::package::{Package, Relations};
 use super::theme::Colours;
-use super::xml::Element;
 use crate::formats::Unreadable;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 use crate::formats::workbook::text::{Run, SharedTexts};
 
 pub(super) fn read_shared(

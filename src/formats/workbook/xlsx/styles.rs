@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::package::{Package, Relations};
 use super::theme::Colours;
-use super::xml::Element;
 use crate::document::Rgb;
 use crate::formats::Unreadable;
+use crate::formats::element::Element;
+use crate::formats::office_package::{Package, Relations};
 use crate::formats::workbook::conditional::Looks;
 use crate::formats::workbook::grid::digit_width;
 use crate::formats::workbook::number::{Epoch, NumberFormats};

@@ -1,7 +1,7 @@
 //! Colours as cells and shapes name them: by value, by number, or by their place in the theme.
 
-use super::xml::Element;
 use crate::document::{Position, Rgb};
+use crate::formats::element::Element;
 use crate::formats::workbook::conditional::Looks;
 use crate::formats::workbook::palette::default_palette;
 use crate::formats::workbook::style::{self, Font};

@@ -9,11 +9,10 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::formats::Unreadable;
+use super::Unreadable;
 
 /// One tag, or one stretch of text.
 const MAX_EVENT_BYTES: u64 = 4 << 20;
-const MAX_TREE_BYTES: usize = 24 << 20;
 const MAX_DEPTH: usize = 100;
 /// Attributes are looked up one by one, and no element that is read has this many.
 const MAX_ATTRIBUTES: usize = 64;
@@ -34,6 +33,15 @@ impl Element {
         let mut attributes = self.tag.attributes();
         let mut valid = attributes.with_checks(false).take(MAX_ATTRIBUTES).flatten();
         let found = valid.find(|attribute| attribute.key.local_name().into_inner() == name)?;
+        found.normalized_value(XmlVersion::Implicit1_0).ok()
+    }
+
+    /// `r:id`, where the element may have a plain `id` too.
+    pub fn prefixed_attribute(&self, name: &str) -> Option<Cow<'_, str>> {
+        let mut attributes = self.tag.attributes();
+        let mut prefixed =
+            attributes.with_checks(false).flatten().filter(|attribute| attribute.key.prefix().is_some());
+        let found = prefixed.find(|attribute| attribute.key.local_name().into_inner() == name)?;
         found.normalized_value(XmlVersion::Implicit1_0).ok()
     }
 
@@ -74,7 +82,7 @@ pub(super) struct Stream<'a, R> {
     buffer: Vec<u8>,
     /// The open elements around the tree that is being read.
     depth: usize,
-    /// Tags and texts that the whole workbook may still have.
+    /// Tags and texts that the whole file may still have.
     events_left: &'a Cell<usize>,
 }
 
@@ -90,18 +98,18 @@ impl<'a, R: BufRead> Stream<'a, R> {
 
     /// The next element with a wanted name, whole.
     pub fn next(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<Option<Element>, Unreadable> {
-        let (mut open, mut tree_bytes) = (Vec::<Element>::new(), 0);
+        let mut open = Vec::<Element>::new();
         loop {
             self.buffer.clear();
             self.reader.get_mut().set_limit(MAX_EVENT_BYTES);
             let event = self.reader.read_event_into(&mut self.buffer);
             let event_bytes = MAX_EVENT_BYTES - self.reader.get_ref().limit();
             self.events_left.set(self.events_left.get().saturating_sub(1));
-            if !open.is_empty() {
-                tree_bytes += event_bytes as usize + size_of::<Element>();
-            }
-            let is_too_much = event_bytes == MAX_EVENT_BYTES || tree_bytes > MAX_TREE_BYTES;
-            if is_too_much || self.events_left.get() == 0 || self.depth + open.len() > MAX_DEPTH {
+
+            if event_bytes == MAX_EVENT_BYTES
+                || self.events_left.get() == 0
+                || self.depth + open.len() > MAX_DEPTH
+            {
                 return Err(Unreadable::TooMuchContent);
             }
             let event = event.map_err(|_| Unreadable::Damaged)?;

@@ -1,4 +1,4 @@
-//! The parts of the archive, and the relations by which one part names another.
+//! The parts of an `.xlsx`, `.docx` or `.pptx`, and the relations by which one part names another.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
-use super::xml::{Element, Stream};
-use crate::formats::{Budget, Unreadable};
+use super::element::{Element, Stream};
+use super::{Budget, Unreadable};
 
 /// Tags and texts in all parts together, which bounds the time. A sheet of a million filled cells has 5 million.
 const MAX_EVENTS: usize = 10_000_000;

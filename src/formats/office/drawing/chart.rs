@@ -1,0 +1,56 @@
+//! A chart, as its title and a table of the values that it draws.
+
+use std::collections::BTreeMap;
+
+use crate::document::{Block, Cell, Content, Row, Text};
+use crate::formats::element::Element;
+
+/// `None` for a chart that keeps no copy of its values in the usual way.
+pub(super) fn blocks(root: &Element) -> Option<Vec<Block>> {
+    let chart = root.child("chart")?;
+    let plots = &chart.child("plotArea")?.children;
+    let mut header = vec![Cell::new(0, Text::default())];
+    // By a point's index and its category, since the series of a scatter chart each have their own.
+    let mut rows: BTreeMap<(usize, String), Vec<Cell>> = BTreeMap::new();
+    for series in plots.iter().flat_map(|plot| plot.all("ser")) {
+        let name = series.child("tx").and_then(|name| name.find("v")).map_or("", |name| &name.text);
+        let column = header.len();
+        header.push(Cell::new(column, name.into()));
+        let categories = series.child("cat").or(series.child("xVal")).map(points).unwrap_or_default();
+        for (index, value) in points(series.child("val").or(series.child("yVal"))?) {
+            let category = categories.get(&index).cloned().unwrap_or_else(|| (index + 1).to_string());
+            rows.entry((index, category)).or_default().push(Cell::new(column, value.as_str().into()));
+        }
+    }
+    if rows.is_empty() {
+        return None;
+    }
+    // Those of the axes too, which give the units.
+    let titles = [chart].into_iter().chain(plots).filter_map(|owner| owner.child("title")?.child("tx"));
+    let titles = Vec::from_iter(
+        titles.map(|title| title.find("strCache").unwrap_or(title).whole_text().trim().to_owned()),
+    );
+    let title = Content::Picture { name: "chart".into(), description: titles.join(", ").into() };
+    let body = rows
+        .into_iter()
+        .map(|((_, category), cells)| [vec![Cell::new(0, category.as_str().into())], cells].concat());
+    let rows = [header]
+        .into_iter()
+        .chain(body)
+        .enumerate()
+        .map(|(index, cells)| Block::Row(Row::in_table(index, cells)));
+    Some([Block::paragraph(title.into())].into_iter().chain(rows).collect())
+}
+
+/// By their indexes. Numbers are in their format, so that a date or a percentage reads as one.
+fn points(reference: &Element) -> BTreeMap<usize, String> {
+    let names = ["numCache", "numLit", "strCache", "strLit", "lvl"];
+    let Some(list) = names.iter().find_map(|name| reference.find(name)) else { return BTreeMap::new() };
+    let format = list.child("formatCode").map(|format| format.text.as_str());
+    let point = |point: &Element| {
+        let value = &point.child("v")?.text;
+        let formatted = format.and_then(|format| ssfmt::format_default(value.parse().ok()?, format).ok());
+        Some((point.number::<u32>("idx")? as usize, formatted.unwrap_or_else(|| value.clone())))
+    };
+    list.all("pt").filter_map(point).collect()
+}
