@@ -78,7 +78,9 @@ pub(super) fn read(bytes: Bytes, wanted: Option<&str>, budget: &Budget) -> Resul
         read_pages(&numbered.pages, &asked_for.unwrap_or_else(|| (1..=count).collect()), budget)?;
     shortfalls.has_attached_files |= has_attached_files(&pdf);
     let document = Document::new(Layout::Pages, parts).omitting(damage).omitting(shortfalls.omissions());
-    if wanted.is_none() && document.omissions.is_empty() && document.blocks().next().is_none() {
+    let is_damage =
+        |omission: &Omission| matches!(omission, Omission::DamagedPages(_) | Omission::DamagedPdf);
+    if wanted.is_none() && document.omissions.iter().all(is_damage) && document.blocks().next().is_none() {
         return Err(Unreadable::NoText);
     }
     Ok(part::narrowed(document, wanted))

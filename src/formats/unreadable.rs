@@ -31,6 +31,6 @@ pub enum Unreadable {
     NotText,
     #[error("it is no PNG, JPEG, GIF, WebP or BMP image")]
     NotAnImage,
-    #[error("its pages are blank")]
+    #[error("its pages are blank, damaged or too dense to read")]
     NoText,
 }
