@@ -19,7 +19,7 @@ impl Budget {
         Self { deadline: Some(deadline), ..Self::default() }
     }
 
-    /// A thread cannot be stopped from outside, so a long loop asks whether to go on.
+    /// For a reader that can stop early and hand over what it has. Any other is ended with its process.
     pub(super) fn check_time(&self) -> Result<(), Unreadable> {
         match self.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(Unreadable::TooSlow),
@@ -27,15 +27,12 @@ impl Budget {
         }
     }
 
-    /// Fails once the time or the bytes are spent.
+    /// Fails once the bytes are spent.
     pub(super) fn check(&self) -> Result<(), Unreadable> {
-        if self.unpacked_bytes.get() > MAX_UNPACKED {
-            return Err(Unreadable::UnpacksTooLarge);
-        }
-        self.check_time()
+        if self.unpacked_bytes.get() > MAX_UNPACKED { Err(Unreadable::UnpacksTooLarge) } else { Ok(()) }
     }
 
-    /// An archive's entry as a stream, which fails once the time or the bytes are spent.
+    /// An archive's entry as a stream, which fails once the bytes are spent.
     /// A parser may report that as [`Unreadable::Damaged`]: [`super::read`] names the true cause.
     pub(super) fn reader(&self, entry: impl Read) -> impl BufRead {
         BufReader::with_capacity(64 << 10, Metered { entry, budget: self })

@@ -7,6 +7,7 @@ mod canvas;
 mod diagram;
 mod element;
 mod font;
+mod from_whole;
 mod html;
 mod kind;
 mod mail;
@@ -26,12 +27,13 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 pub use budget::Budget;
+pub use from_whole::part_of;
 pub use kind::Kind;
 pub use picture::image_type;
 pub use text::{TextEncoding, UnknownEncoding};
 pub use unreadable::Unreadable;
 
-use crate::document::{Document, Layout, Omission, comparable};
+use crate::document::Document;
 use kind::Format;
 
 /// A workbook of screenshots is large while its text is small.
@@ -48,19 +50,6 @@ pub struct Wanted {
 pub fn read(name: &str, bytes: Bytes, wanted: &Wanted, budget: &Budget) -> Result<Document, Unreadable> {
     // To a parser, a stream that the budget ended looks like damage.
     read_within(name, bytes, wanted, budget).map_err(|reason| budget.check().err().unwrap_or(reason))
-}
-
-/// What [`read`] gives for a `part`, taken from what it gave for the whole file. `None` if that may not hold it.
-pub fn part_of(whole: &Document, part: &str) -> Option<Document> {
-    let is_partial = whole.parts.iter().any(|part| part.is_cut)
-        || whole.omissions.iter().any(|omission| matches!(omission, Omission::LaterPages(_)));
-    let may_be_inside = matches!(whole.layout, Layout::Archive(_) | Layout::Images(_))
-        || whole.omissions.contains(&Omission::Attachments)
-        || comparable(part).starts_with("picture");
-    if is_partial || may_be_inside {
-        return None;
-    }
-    Some(whole.with_only_part(part)).filter(|found| !found.omissions.contains(&Omission::NoSuchPart))
 }
 
 fn read_within(name: &str, bytes: Bytes, wanted: &Wanted, budget: &Budget) -> Result<Document, Unreadable> {

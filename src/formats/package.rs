@@ -8,16 +8,10 @@ use zip::result::ZipError;
 
 use super::{Budget, MAX_BYTES, Unreadable};
 
-const MAX_ENTRIES: usize = 20_000;
-
 pub(super) type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 pub(super) fn open(bytes: &[u8]) -> Result<Archive<'_>, Unreadable> {
-    let archive = ZipArchive::new(Cursor::new(bytes))?;
-    if archive.len() > MAX_ENTRIES {
-        return Err(Unreadable::TooMuchContent);
-    }
-    Ok(archive)
+    Ok(ZipArchive::new(Cursor::new(bytes))?)
 }
 
 impl From<ZipError> for Unreadable {

@@ -37,7 +37,6 @@ pub fn image_type(bytes: &[u8]) -> Option<ImageType> {
 pub(super) fn read(bytes: Bytes, wanted: Option<&str>, budget: &Budget) -> Result<Document, Unreadable> {
     // Even an image that goes out as it came is decoded: a damaged one would fail the model's whole request.
     let (mut image, orientation) = decode(&bytes)?;
-    budget.check_time()?;
     image.apply_orientation(orientation);
     let (long, short) = (image.width().max(image.height()), image.width().min(image.height()));
     let format = image_type(&bytes);
@@ -97,7 +96,9 @@ fn pieces(
     };
     let (mut shown, mut bytes) = (Vec::new(), 0);
     for number in numbers.iter().take(MAX_PIECES_SHOWN) {
-        budget.check_time()?;
+        if !shown.is_empty() && budget.check_time().is_err() {
+            break;
+        }
         let start = (*number as u32 - 1) * (length - OVERLAP);
         let piece = match height > width {
             true => image.crop_imm(0, start, width, length),

@@ -5,7 +5,7 @@ mod tokens;
 
 use std::collections::{BTreeSet, HashMap};
 
-use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1252};
+use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::part;
 use crate::document::{Aside, Block, Document, Layout, Marks, Omission, Part, Position, Rgb, Text};
@@ -299,14 +299,7 @@ fn special_character(word: &str) -> &'static str {
 }
 
 fn code_page(number: i32) -> Option<&'static Encoding> {
-    match number {
-        932 => Some(SHIFT_JIS),
-        936 => Some(GBK),
-        949 => Some(EUC_KR),
-        950 => Some(BIG5),
-        65001 => Some(encoding_rs::UTF_8),
-        _ => Encoding::for_label(format!("windows-{number}").as_bytes()),
-    }
+    codepage::to_encoding(number.try_into().ok()?)
 }
 
 /// A font's own encoding. With any other number it has the file's.

@@ -3,7 +3,7 @@
 use postcard::ser_flavors::Size;
 use serde::Serialize;
 
-use crate::document::{Block, Cell, Content, Document, Omission, Span, Text};
+use crate::document::{Block, Cell, Content, Document, Layout, Omission, Span, Text};
 use crate::formats::Unreadable;
 
 pub(super) const MAX_WEIGHT: usize = 176 << 20;
@@ -13,11 +13,17 @@ const MAX_WEIGHT_OF_BLOCKS: usize = 160 << 20;
 const COPIES: usize = 3;
 /// What the allocator may add to a short string.
 const ROUNDING: usize = 16;
+/// A part, a picture or an archive's entry becomes an object of JSON.
+const LISTED: usize = 1 << 10;
 
 /// Drops the last blocks of a document that is too heavy, and returns its weight.
 pub(super) fn cut_to_fit(document: &mut Document) -> Result<usize, Unreadable> {
     cut_blocks(document, MAX_WEIGHT_OF_BLOCKS);
-    let weight = COPIES * encoded_size(document) + document.blocks().map(structure_of_block).sum::<usize>();
+    let entries = if let Layout::Archive(entries) = &document.layout { entries.len() } else { 0 };
+    let listed = entries + document.parts.len() + document.pictures.len();
+    let weight = LISTED * listed
+        + COPIES * encoded_size(document)
+        + document.blocks().map(structure_of_block).sum::<usize>();
     if weight > MAX_WEIGHT { Err(Unreadable::TooMuchContent) } else { Ok(weight) }
 }
 
@@ -74,7 +80,7 @@ fn structure_of_text(text: &Text) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::{Layout, Part, Row};
+    use crate::document::{Part, Row};
 
     #[test]
     fn a_heavy_document_keeps_its_start_and_says_where_it_is_cut() {

@@ -3,6 +3,7 @@
 use backlog_mcp::internal::shapes;
 use serde_json::json;
 
+use super::made::{self, Page};
 use super::{Attached, office, pdf};
 use crate::support::{Answer, App};
 
@@ -11,6 +12,14 @@ fn downloads(answer: &Answer) -> usize {
         path.contains("/attachments/") || path.contains("/files/") && !path.contains("/metadata")
     };
     answer.requests.iter().filter(|seen| is_download(&seen.path)).count()
+}
+
+fn two_sheets() -> Vec<u8> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for name in ["入力", "出力"] {
+        book.add_worksheet().set_name(name).unwrap().write(0, 0, format!("{name}の件数")).unwrap();
+    }
+    book.save_to_buffer().unwrap()
 }
 
 #[tokio::test]
@@ -29,6 +38,8 @@ async fn a_part_or_a_keyword_comes_from_the_cached_whole_as_it_would_from_the_fi
         ("a.docx", office::specification(), "1"),
         ("a.pptx", office::deck(), "2"),
         ("a.pdf", pdf::specification(), "1"),
+        ("b.pdf", made::pdf(&[Page::of(Page::text(20, 20, 10, "件数")), Page::of(Page::SCAN)]), "1"),
+        ("a.xlsx", two_sheets(), "出力"),
     ] {
         let file = Attached::new(name, bytes.clone()).await;
         let fresh = file.part(part).await;
