@@ -84,6 +84,9 @@ impl Format {
         if start.starts_with(rtf::START) {
             return Ok(Self::Rtf);
         }
+        // Office opens any text under these names, and calls it damaged under today's.
+        let has_old_name =
+            [".doc", ".xls", ".rtf"].iter().any(|old| name.trim().to_ascii_lowercase().ends_with(old));
         match Kind::of(name) {
             Kind::Image => Ok(Self::Image),
             Kind::Pdf => Ok(Self::Pdf),
@@ -94,8 +97,8 @@ impl Format {
             Kind::Workbook if is_zip => Ok(Self::Workbook),
             Kind::Word if is_zip => Ok(Self::Office(office::Format::Docx)),
             Kind::Slides if is_zip => Ok(Self::Office(office::Format::Pptx)),
-            Kind::Workbook | Kind::Word => Ok(Self::Exported),
-            Kind::Slides => Err(Unreadable::Damaged),
+            Kind::Workbook | Kind::Word if has_old_name || start.starts_with(b"<") => Ok(Self::Exported),
+            Kind::Workbook | Kind::Word | Kind::Slides => Err(Unreadable::Damaged),
             Kind::Unreadable => Err(Unreadable::UnknownKind),
         }
     }

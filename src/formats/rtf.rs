@@ -235,6 +235,9 @@ impl Reader {
             "highlight" | "chcbpat" | "cb" => marks.fill = colour.and_then(Rgb::as_fill),
             "super" => marks.position = Some(Position::Raised),
             "sub" => marks.position = Some(Position::Lowered),
+            // In half points. Less than two points only adjusts the baseline.
+            "up" => marks.position = value.is_none_or(|by| by >= 4).then_some(Position::Raised),
+            "dn" => marks.position = value.is_none_or(|by| by >= 4).then_some(Position::Lowered),
             "nosupersub" => marks.position = None,
             "clcbpat" => self.table.next_shape.fill = colour.and_then(Rgb::as_fill),
             _ => {}
@@ -338,6 +341,7 @@ mod tests {
             ),
             (r"a{\field{\*\fldinst EQ \\o\\ad(\\s\\up 9(x),word)}{\fldrslt}}b", "awordb\n"),
             (r#"{\field{\*\fldinst HYPERLINK "x"}{\fldrslt shown}}"#, "shown\n"),
+            (r"10{{\*\updnprop8000}\up8 6} x{\dn6 2} {\up1 y}", "10^6 x_2 y\n"),
             (rows, "a|b|c\nd<br>e||[grey fill: f]\nend\n"),
         ] {
             assert_eq!(written(body), (text.to_owned(), Vec::new()), "{body}");
