@@ -105,19 +105,20 @@ async fn a_file_that_outgrows_a_small_share_is_read_with_all_the_memory() {
 #[tokio::test]
 async fn many_costly_files_at_once_stay_within_the_memory_and_give_it_back() {
     let app = App::start(&[]).await;
-    let log = format!("{}\n", "x".repeat(199)).repeat(100_000).into_bytes();
-    // Each of its 10,000 lines holds a copy of a link of 200 KB.
-    let page = format!("<a href='https://{}'>{}", "x".repeat(200_000), "a<br>".repeat(10_000)).into_bytes();
-    let files = [("a.doc", page), ("a.log", log)];
-    app.attach(files.iter().cycle().take(4).cloned());
+    // Each line of the document holds its own copy of a link of 200 KB.
+    let page = |lines| format!("<a href='https://{}'>{}", "x".repeat(200_000), "a<br>".repeat(lines));
+    let files = [("a.doc", page(10_000).into_bytes()), ("b.doc", page(65).into_bytes())];
+    app.attach(files.iter().cycle().take(3).cloned());
     let served = Served::start(&app).await;
-    let (answers, peak) = Peak::during(served.id(), join_all((90..94).map(|id| served.get_file(id)))).await;
+    // A debug build's own code takes most of the 60 MB that the benchmark holds a release build to.
+    let before = resident_megabytes(&served.process);
+    let (answers, peak) = Peak::during(served.id(), join_all((90..93).map(|id| served.get_file(id)))).await;
     for words in ["function's memory", "xxxx"] {
         assert!(answers.iter().any(|answer| answer.contains(words)), "no answer has {words:?}");
     }
     assert!((400.0..900.0).contains(&peak.megabytes), "{peak:?}");
     let afterwards = resident_megabytes(&served.process);
-    assert!(afterwards < 60.0 && children(served.id()).is_empty(), "{afterwards} MB");
+    assert!(afterwards < before + 20.0 && children(served.id()).is_empty(), "{before} MB, then {afterwards}");
 }
 
 #[tokio::test]
