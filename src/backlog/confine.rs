@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::{Error, ErrorCode, Params, ProjectId, ProjectKey, Result, Session, Thing};
+use super::{Error, ErrorCode, Params, ProjectId, ProjectKey, Result, Session, Thing, lock};
 use crate::config::Fence;
 
 /// Parameters whose value is an issue, which may lie in any project.
@@ -21,6 +21,11 @@ impl Session {
                 return Ok(());
             }
             for (name, value) in params.pairs().iter().filter(|(_, value)| !value.is_empty()) {
+                if name == "issueId[]"
+                    && lock(&self.call.seen_issues).iter().any(|id| id.to_string() == *value)
+                {
+                    continue;
+                }
                 if ISSUE_REFERENCES.contains(&name.as_str()) {
                     self.issue(&value.parse().map_err(|_| Error::NotFound(Thing::Issue))?).await?;
                 } else if name == DOCUMENT_REFERENCE {

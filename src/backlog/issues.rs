@@ -110,6 +110,7 @@ impl Session {
         if !self.fence().allows(project_key) {
             return Err(Error::NotFound(Thing::Issue));
         }
+        lock(&self.call.seen_issues).push(issue.id());
         lock(&self.call.seen_projects).push((issue.project_id(), project_key.clone()));
         let project = Project::known_by_name(self, issue.project_id(), project_key.clone());
         Ok(AllowedIssue { issue, project, handle: resource.into_handle() })

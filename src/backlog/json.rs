@@ -4,9 +4,10 @@ use std::fmt;
 
 use http::StatusCode;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Error, Result};
+use super::{Error, Result, editor};
 use crate::text::mask::masked;
 
 /// Each level of a document tree or of a nested list takes two to four of these. The bound protects the stack.
@@ -59,6 +60,15 @@ pub(super) fn parse_list(body: &[u8], detail: Detail) -> Result<Vec<Value>> {
         Value::Array(rows) if rows.iter().all(Value::is_object) => Ok(rows),
         _ => Err(Error::BadJson),
     }
+}
+
+/// A document's text from its editor tree, if `plain` is flattened. `tree` is JSON: an object, or a string that holds one.
+fn rebuilt_plain(plain: &str, tree: &str, detail: Detail) -> Option<String> {
+    if !editor::may_be_flattened(plain, tree) {
+        return None;
+    }
+    let unquoted = serde_json::from_str::<String>(tree).ok();
+    editor::rebuilt(plain, &parse(unquoted.as_deref().unwrap_or(tree).as_bytes(), detail).ok()?)
 }
 
 /// Maintenance pages and proxies answer with HTML, even under the status 200.
@@ -121,13 +131,18 @@ impl<'de> Visitor<'de> for Keep {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> std::result::Result<Value, A::Error> {
-        let mut fields = Map::new();
+        let (mut fields, mut editor_tree) = (Map::new(), None);
         while let Some(name) = object.next_key::<String>()? {
             if !self.detail.has_every_field && NEVER_SHOWN.contains(&name.as_str()) {
-                object.next_value::<IgnoredAny>()?;
+                let skipped: &RawValue = object.next_value()?;
+                editor_tree = editor_tree.or((name == "json").then_some(skipped));
             } else {
                 fields.insert(name, object.next_value_seed(self)?);
             }
+        }
+        let plain = fields.get("plain").and_then(Value::as_str).unwrap_or_default();
+        if let Some(rebuilt) = editor_tree.and_then(|tree| rebuilt_plain(plain, tree.get(), self.detail)) {
+            fields.insert("plain".into(), rebuilt.into());
         }
         Ok(fields.into())
     }

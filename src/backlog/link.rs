@@ -27,6 +27,8 @@ pub enum Link {
     WikiNamed(ProjectKey, PageName),
     /// A file that a document embeds.
     DocumentFile(DocumentId, Id),
+    /// An issue's attachment. The link does not say which issue's.
+    Attachment(Id),
     SharedFile(Id),
     /// A shared file or folder by its path. Prose may run on after the last name.
     SharedPath(ProjectKey, Vec<String>),
@@ -50,6 +52,13 @@ impl Link {
         let url = Url::parse(written.trim()).ok()?;
         let path: Vec<_> = space.path_within(&url)?.trim_end_matches('/').split('/').collect();
         let comment = url.fragment().and_then(|fragment| leading_id(fragment.strip_prefix("comment-")?));
+        if path == ["ViewAttachment.action"] {
+            let id = url
+                .query_pairs()
+                .find(|(name, _)| name == "attachmentId")
+                .and_then(|(_, id)| leading_id(&id));
+            return Some(id.map_or(Self::Unknown, Self::Attachment));
+        }
         Some(Self::from_path(&path, comment, written).unwrap_or(Self::Unknown))
     }
 
@@ -69,6 +78,7 @@ impl Link {
             ["wiki", project, ref name @ ..] => {
                 Self::WikiNamed(project.parse().ok()?, PageName::in_url(&name.join("/"), written))
             }
+            ["downloadAttachment", id, ..] => Self::Attachment(leading_id(id)?),
             ["alias", "file", id] => Self::SharedFile(leading_id(id)?),
             ["file", project, ref names @ ..] => Self::SharedPath(
                 leading_key(project).parse().ok()?,

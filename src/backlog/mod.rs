@@ -9,6 +9,7 @@ mod activity;
 mod allowance;
 mod cache;
 mod confine;
+mod editor;
 mod error;
 mod feeds;
 mod files;

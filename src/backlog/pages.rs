@@ -10,12 +10,13 @@ use super::confine::retain_shared_files;
 use super::issues::scoped;
 use super::json::{Detail, expect_json, parse};
 use super::{
-    DocumentComment, DocumentId, DocumentRoute, Error, Handle, Listing, Page, PageName, Params, Project,
-    Result, Session, Thing, WikiId, WikiRoute, WritePermit,
+    Class, DocumentComment, DocumentId, DocumentRoute, Error, Handle, IdOrKey, Listing, Page, PageId,
+    PageName, Params, Project, Result, Session, Thing, WikiId, WikiRoute, WritePermit,
 };
 
 /// A wiki's list cannot be paged, and a common keyword may match most of its pages.
 const MAX_WIKI_LIST: usize = 48 << 20;
+const MAX_TREES: usize = 5;
 
 /// A wiki page or a document inside the fence, with the way to what lies below it.
 pub struct AllowedPage<R> {
@@ -91,6 +92,24 @@ impl Session {
         let page = Page::document(raw).ok_or(Error::BadJson)?;
         let project = self.project_of(&page).await?;
         Ok((AllowedPage { page, handle: resource.into_handle() }, project))
+    }
+
+    /// Marks the documents that are in the trash. It takes a request for each of their first few projects, and
+    /// yields when few remain.
+    pub async fn mark_trashed(&self, mut pages: Vec<&mut Page>) {
+        let mut projects = Vec::new();
+        for page in pages.iter().filter(|page| matches!(page.id(), PageId::Document(_))) {
+            projects.extend(page.project_id().filter(|id| !projects.contains(id)));
+        }
+        for id in projects.into_iter().take(MAX_TREES) {
+            if self.returns_raw_json() || self.is_scarce(Class::Read) {
+                return;
+            }
+            match async { self.project(&IdOrKey::Id(id)).await?.document_tree().await }.await {
+                Ok(tree) => pages.iter_mut().for_each(|page| page.mark_if_trashed(&tree)),
+                Err(error) => drop(self.record_partial_failure(&error)),
+            }
+        }
     }
 
     /// The way to a document whose own fields are not wanted. Without a fence it costs no request.

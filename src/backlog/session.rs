@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::allowance::Allowance;
 use super::json::Detail;
-use super::{Account, Caller, Class, Error, ProjectId, ProjectKey, lock};
+use super::{Account, Caller, Class, Error, IssueId, ProjectId, ProjectKey, lock};
 use crate::config::{Fence, SpaceUrl};
 use crate::logging::Outcome;
 
@@ -28,6 +28,8 @@ pub(super) struct Call {
     pub usage: Mutex<Usage>,
     /// Projects met through their issues, which saves looking them up.
     pub seen_projects: Mutex<Vec<(ProjectId, ProjectKey)>>,
+    /// Issues that have passed the fence, which saves reading one again to filter a list by it.
+    pub seen_issues: Mutex<Vec<IssueId>>,
 }
 
 #[derive(Clone)]
@@ -41,8 +43,13 @@ impl Caller {
     /// Starts a call whose requests end by `deadline`.
     pub fn session(&self, deadline: Instant) -> Session {
         let slots = Semaphore::new(self.account().concurrency);
-        let call =
-            Call { caller: self.clone(), slots, usage: Mutex::default(), seen_projects: Mutex::default() };
+        let call = Call {
+            caller: self.clone(),
+            slots,
+            usage: Mutex::default(),
+            seen_projects: Mutex::default(),
+            seen_issues: Mutex::default(),
+        };
         Session { call: Arc::new(call), deadline, allowance: Allowance::Unlimited }
     }
 }

@@ -23,6 +23,9 @@ const SMALL: usize = 40;
 /// With less than this, a row shows too little to be worth its place.
 const LEAST_FOR_A_ROW: usize = 4 * SMALL;
 
+/// The most bytes that are given up so that a text ends with a whole line.
+const LONGEST_ROW: usize = 400;
+
 /// A node of which only the start is shown, or nothing.
 pub struct Cut<'a, L> {
     /// Where to read on.
@@ -86,6 +89,18 @@ impl<'a, L> Remainder<'a, L> {
     }
 }
 
+/// The start of `text` within `budget`. It ends with a line where that costs little, since a row
+/// that is cut in `|128` reads as `|12`.
+fn start_within(text: &str, budget: usize) -> &str {
+    let start = prefix_within(text, budget);
+    match start.rfind('\n') {
+        Some(end) if start.len() < text.len() && start.len() - end <= LONGEST_ROW.min(start.len() / 2) => {
+            &start[..=end]
+        }
+        _ => start,
+    }
+}
+
 /// The places of the rows that follow `shown` others, in a list of `count`.
 fn rows_left(count: usize, fill: Fill, shown: usize) -> Range<usize> {
     match fill {
@@ -117,7 +132,7 @@ impl<'a, L> Fitter<'a, L> {
         match &node.content {
             Content::Atom(atom) => atom.clone(),
             Content::Text(text) => {
-                let kept = prefix_within(&text[shown..], budget);
+                let kept = start_within(&text[shown..], budget);
                 if shown + kept.len() < text.len() {
                     self.cut(node, shown + kept.len());
                 }
@@ -345,6 +360,14 @@ mod tests {
         assert_eq!((ids(&json), &json[0]["text"]), (vec![1, 2, 3], &text(50)));
         assert!(cost(&json[1], 999) > 400 && cost(&json[2], 999) > 400 && cost(&json, 9999) < 1030);
         assert_eq!(Vec::from_iter(cuts.iter().map(|cut| cut.cursor.path.join("/"))), ["#2/text", "#3/text"]);
+    }
+
+    #[test]
+    fn a_table_is_cut_between_its_rows() {
+        let tree = object([("text", json!("住所|文字列|128\n".repeat(500)).into())]);
+        for budget in 200..220 {
+            assert!(fit(&tree, &Cursor::default(), budget).0["text"].as_str().unwrap().ends_with("|128\n"));
+        }
     }
 
     #[test]

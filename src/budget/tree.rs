@@ -127,6 +127,12 @@ impl<L> Node<L> {
         }
     }
 
+    /// Whether any text inside it passes the test.
+    pub fn has_text(&self, test: &impl Fn(&str) -> bool) -> bool {
+        matches!(&self.content, Content::Text(text) if test(text))
+            || self.children().any(|child| child.has_text(test))
+    }
+
     pub fn to_json(&self) -> Value {
         serde_json::to_value(self).unwrap_or_default()
     }

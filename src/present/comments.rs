@@ -4,9 +4,12 @@ use serde_json::Value;
 
 use super::context::unread_for;
 use super::follow_up::{CommentBound, FollowUp};
+use super::marks::explain_marks;
+use super::node::Node;
 use super::unread::{Source, Why};
 use super::{Presenter, Reply, Shape};
 use crate::backlog::DocumentComment;
+use crate::budget::Fill;
 use crate::review::Gap;
 use crate::search::FoundComments;
 
@@ -18,6 +21,10 @@ impl Presenter {
     /// `links` are what the comments cite.
     pub fn issue_comments(&self, found: FoundComments, links: Vec<Gap>, oldest_first: bool) -> Reply {
         let rows = found.comments.into_iter().map(|comment| self.compact(Shape::Comment, comment.into_raw()));
+        let mut rows = Vec::from_iter(rows.map(Node::from));
+        if self.is_compact() {
+            explain_marks(&mut rows);
+        }
         let bound =
             found.more_beyond.map(if oldest_first { CommentBound::After } else { CommentBound::Before });
         let next_page = bound
@@ -27,6 +34,6 @@ impl Presenter {
             Source::new("Further comments", FollowUp::NextComments(bound)).unread(Why::NextPage)
         });
         let unread = further.into_iter().chain(links.into_iter().flat_map(unread_for));
-        Reply::new(Value::from_iter(rows)).with_next_page(next_page).with_unread(unread)
+        Reply::of(Node::list(Fill::FromStart, rows)).with_next_page(next_page).with_unread(unread)
     }
 }

@@ -109,7 +109,7 @@ impl Presenter {
             if NOISE.contains(&name.as_str()) || !shape.keeps(name) {
                 return false;
             }
-            self.trim(Shape::of_field(name), value);
+            self.trim(shape.inside(name), value);
             !is_blank(value)
         });
         if let Some((area, key_field)) = shape.web_page()

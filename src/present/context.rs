@@ -5,12 +5,13 @@ mod gaps;
 
 use serde_json::{Value, json};
 
+use super::marks::explain_marks;
 use super::node::{DISCUSSION, DOCUMENTS, Node, PARENT, Resume};
 use super::unread::Source;
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{ChangedField, Comment, File, Id, Issue, IssueKey, PageId};
 use crate::budget::{Fill, Rank};
-use crate::review::{Edit, IssueContext, LinkedPage, MentionedIssue, Requirement};
+use crate::review::{Edit, IssueContext, LinkedPage, Neighbour, Requirement};
 use files::FileContents;
 use gaps::ContextNote;
 pub(super) use gaps::unread_for;
@@ -31,7 +32,8 @@ impl From<Value> for ShownIssue {
 }
 
 impl Reply {
-    pub fn of_issue(ShownIssue { node, whole, notes }: ShownIssue) -> Self {
+    pub fn of_issue(ShownIssue { mut node, whole, notes }: ShownIssue) -> Self {
+        explain_marks(Some(&mut node).filter(|node| node.lists_unread()));
         Self::of(node).noting(notes).about(whole)
     }
 
@@ -47,6 +49,7 @@ impl Reply {
             keys.extend(whole);
             notes.extend(own_notes);
         }
+        explain_marks(rows.iter_mut().filter(|row| row.lists_unread()));
         let fill = if keys.is_empty() { Fill::FromStart } else { Fill::EveryRow };
         let reply = Self::of(Node::list(fill, rows)).noting(notes).naming_what_is_cut();
         if keys.is_empty() { reply } else { reply.about(keys) }
@@ -71,17 +74,28 @@ impl Presenter {
         if let Some(parent) = parent {
             whole.set("parent", parent);
         }
-        let siblings =
-            around.siblings.into_iter().map(|sibling| self.compact(Shape::Sibling, sibling.into_raw()));
+        let siblings = around
+            .relatives
+            .siblings
+            .into_iter()
+            .map(|sibling| self.compact(Shape::Sibling, sibling.into_raw()));
         whole.set("siblings", Value::from_iter(siblings));
-        let rows =
-            |issues: Vec<Issue>| Value::from_iter(issues.into_iter().map(|issue| self.issue_row(issue)));
-        whole.set("children", rows(around.children));
-        whole.set("relatedIssues", rows(around.related));
-        let mentioned = around.mentioned.into_iter().map(|mentioned| self.mentioned_issue(mentioned));
-        whole.set("mentionedIssues", Node::list(Fill::EveryRow, mentioned).ranked(DOCUMENTS));
+        for (field, shape, neighbours) in [
+            ("children", Shape::Relative, around.relatives.children),
+            ("relatedIssues", Shape::Relative, around.relatives.related),
+            ("mentionedIssues", Shape::Mentioned, around.mentioned),
+            ("citedBy", Shape::Mentioned, around.cited_by),
+        ] {
+            let rows = neighbours.into_iter().map(|neighbour| self.neighbour(shape, neighbour));
+            whole.set(field, Node::list(Fill::EveryRow, rows).ranked(DOCUMENTS));
+        }
+        let pull_requests = self.compact(Shape::Plain, json!(around.pull_requests));
+        whole.set("pullRequests", Node::from(pull_requests).ranked(DISCUSSION));
 
-        let node = whole.lacking(around.gaps.into_iter().flat_map(unread_for)).listing_unread();
+        let node = match self.is_compact() {
+            true => whole.lacking(around.gaps.into_iter().flat_map(unread_for)).listing_unread(),
+            false => whole,
+        };
         ShownIssue { node, whole: Some(key), notes }
     }
 
@@ -149,12 +163,13 @@ impl Presenter {
     }
 
     fn linked_page(&self, linked: LinkedPage, contents: &mut FileContents) -> Node {
-        let LinkedPage { page, project, comments, .. } = linked;
+        let LinkedPage { page, project, comments, linked_from, .. } = linked;
         let (id, attachments, shared_files) = (page.id().clone(), page.attachments(), page.shared_files());
         let text_field = page.text_field();
         let mut shown = Node::from(self.page(Shape::LinkedPage, page, project.as_ref()))
             .ranking(&[text_field], Rank::SUBJECT)
             .read_by(Source::page(&id), Resume::Cursor(Vec::new()));
+        shown.set("linkedFrom", json!(linked_from.map(|id| Source::page(&id).what)));
         let owned =
             |files: Vec<File>| Vec::from_iter(files.into_iter().map(|file| (file, id.clone().into())));
         self.add_files(&mut shown, owned(attachments), owned(shared_files), contents);
@@ -165,9 +180,10 @@ impl Presenter {
         shown
     }
 
-    fn mentioned_issue(&self, MentionedIssue { issue, comments }: MentionedIssue) -> Node {
+    fn neighbour(&self, shape: Shape, Neighbour { issue, comments }: Neighbour) -> Node {
+        let Some(comments) = comments else { return self.issue_row(issue).into() };
         let key = issue.key().clone();
-        let mut shown = self.issue_node(Shape::Mentioned, issue);
+        let mut shown = self.issue_node(shape, issue);
         shown.set("comments", self.discussion(&key, comments, &[]));
         shown
     }

@@ -50,6 +50,13 @@ pub(super) enum FollowUp {
         offset: usize,
     },
     RelatedIssues(IssueKey),
+    /// A search for an issue's key.
+    IssuesCiting(IssueKey),
+    PullRequestsOf {
+        project: ProjectKey,
+        repo: RepoName,
+        issue: IssueId,
+    },
     Page(PageId),
     WikiAtUrl(String),
     WikiSearch {
@@ -144,6 +151,13 @@ impl FollowUp {
                 ToolCall::new("get_issues", search)
             }
             Self::RelatedIssues(key) => of_issue("get_related_issues", key),
+            Self::IssuesCiting(key) => {
+                ToolCall::new("get_issues", json!({"keyword": key.to_string(), "sort": "updated"}))
+            }
+            Self::PullRequestsOf { project, repo, issue } => ToolCall::new(
+                "get_pull_requests",
+                json!({"projectKey": project, "repoName": repo, "issueId": [issue]}),
+            ),
             Self::Page(PageId::Document(id)) => ToolCall::new("get_document", json!({"documentId": id})),
             Self::Page(PageId::Wiki(id)) => ToolCall::new("get_wiki", json!({"wikiId": id})),
             Self::WikiAtUrl(url) => ToolCall::new("get_wiki", json!({"wikiId": url})),

@@ -38,8 +38,11 @@ impl Presenter {
     }
 
     fn matched_issue(&self, matched: MatchedIssue) -> ShownIssue {
+        let is_named = matched.key_if_not_whole().is_some();
         let mut row = match matched.shown {
             Shown::Whole(context) => self.whole_issue(*context),
+            // A release names more issues than come whole, and its reviewer checks that each belongs in it.
+            Shown::Row(issue) if is_named => self.compact(Shape::NamedRow, issue.into_raw()).into(),
             Shown::Row(issue) => self.compact(Shape::IssueRow, issue.into_raw()).into(),
         };
         if self.is_compact() {

@@ -6,6 +6,7 @@ mod compact;
 mod context;
 mod file;
 mod follow_up;
+mod marks;
 mod matches;
 mod node;
 mod page;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::compact::Presenter;
+use super::marks::explain_marks;
 use super::node::Node;
 use super::reply::Reply;
 use super::shape::Shape;
@@ -30,10 +31,16 @@ impl Presenter {
     pub fn whole_page(&self, page: Page, project: Option<&ProjectKey>) -> Reply {
         let (owner, text_field) = (page.id().clone().into(), page.text_field());
         let files = [page.attachments(), page.shared_files()].concat();
-        let unread = files.iter().filter(|file| Kind::of(file.name()) != Kind::Image).map(|file| {
-            Source::file(&owner, file.id(), file.name()).unread(Why::NotRead(Reason::NotFollowed))
+        let unread = files.iter().map(|file| {
+            let reason =
+                if Kind::of(file.name()) == Kind::Image { Reason::Image } else { Reason::NotFollowed };
+            Source::file(&owner, file.id(), file.name()).unread(Why::NotRead(reason))
         });
-        let node = Node::from(self.page(Shape::Plain, page, project)).ranking(&[text_field], Rank::SUBJECT);
+        let mut node =
+            Node::from(self.page(Shape::Plain, page, project)).ranking(&[text_field], Rank::SUBJECT);
+        if self.is_compact() {
+            explain_marks([&mut node]);
+        }
         Reply::of(node).with_unread(unread)
     }
 }

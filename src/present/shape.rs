@@ -7,13 +7,17 @@ pub enum Shape {
     Plain,
     Issue,
     IssueRow,
+    /// The row of an issue that a pull request names.
+    NamedRow,
     /// The issue of a notification, a watch or a pull request: a row with an excerpt.
     IssueInside,
     /// A parent or a grandparent.
     Ancestor,
     Sibling,
-    /// An issue that another's text cites.
+    /// An issue that another's text cites, or that cites it.
     Mentioned,
+    /// A child or a related issue that is more than a row.
+    Relative,
     Project,
     ProjectRow,
     /// The project of an activity or a notification.
@@ -38,6 +42,11 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// The shape of what a field of this shape holds.
+    pub(super) fn inside(self, field: &str) -> Self {
+        if (self, field) == (Self::NamedRow, "milestone") { Self::Name } else { Self::of_field(field) }
+    }
+
     pub(super) fn of_field(name: &str) -> Self {
         match name {
             "createdUser" | "updatedUser" | "assignee" | "sender" | "user" | "users" | "members"
@@ -62,6 +71,7 @@ impl Shape {
                 "issueType",
                 "summary",
                 "status",
+                "resolution",
                 "priority",
                 "assignee",
                 "dueDate",
@@ -70,10 +80,12 @@ impl Shape {
                 "type",
             ],
             Self::Ancestor => {
-                let own = ["description", "resolution", "customFields", "attachments", "sharedFiles"];
+                let own = ["description", "customFields", "attachments", "sharedFiles"];
                 return own.contains(&field) || Self::IssueRow.keeps(field);
             }
-            Self::Sibling => &["issueKey", "summary", "status"],
+            Self::NamedRow => return field == "milestone" || Self::IssueRow.keeps(field),
+            Self::Relative => return Self::IssueRow.keeps(field) || Self::Mentioned.keeps(field),
+            Self::Sibling => &["issueKey", "summary", "status", "resolution"],
             Self::Mentioned => &[
                 "id",
                 "issueKey",
@@ -95,8 +107,8 @@ impl Shape {
             Self::DocumentComment => &["id", "plain", "statusId", "createdUser", "created", "replies"],
             Self::Comment => &["id", "content", "changeLog", "createdUser", "created", "updated"],
             Self::Remark => &["id", "content", "createdUser", "created"],
-            Self::LinkedPage => &["id", "title", "name", "plain", "content", "updated"],
-            Self::PageHit => &["id", "projectId", "title", "name", "updated"],
+            Self::LinkedPage => &["id", "title", "name", "plain", "content", "updated", "trashed"],
+            Self::PageHit => &["id", "projectId", "title", "name", "updated", "trashed"],
             Self::WikiRow => &["id", "name", "tags", "updated"],
         };
         kept.contains(&field)
@@ -105,9 +117,13 @@ impl Shape {
     /// The first segment of its web page's path, and the field that holds the second.
     pub(super) fn web_page(self) -> Option<(&'static str, &'static str)> {
         match self {
-            Self::Issue | Self::IssueRow | Self::IssueInside | Self::Ancestor | Self::Mentioned => {
-                Some(("view", "issueKey"))
-            }
+            Self::Issue
+            | Self::IssueRow
+            | Self::IssueInside
+            | Self::Ancestor
+            | Self::Mentioned
+            | Self::Relative
+            | Self::NamedRow => Some(("view", "issueKey")),
             Self::Project | Self::ProjectRow | Self::ProjectInside => Some(("projects", "projectKey")),
             _ => None,
         }

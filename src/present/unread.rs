@@ -69,7 +69,12 @@ fn explain(reason: &Reason) -> String {
         Reason::OverLimit => "Beyond what one answer holds".into(),
         Reason::NotFollowed => "Read only on request".into(),
         Reason::Outside => "No tool here can read it".into(),
-        Reason::Image => "An image that the text refers to".into(),
+        Reason::Image => "An image. Look at it if the text relies on it".into(),
+        Reason::OutsideImage => "An image on another site. No tool here can show it".into(),
+        Reason::OwnerUnknown => {
+            "An attachment of another issue. get_file reads it with that issue's key".into()
+        }
+        Reason::Struck => "The text strikes out its name".into(),
         Reason::Superseded => "A newer file has the same name".into(),
         Reason::Unreadable(reason) => format!("The content is not shown: {reason}"),
     }

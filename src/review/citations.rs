@@ -4,18 +4,17 @@
 //! QA-7 の回答のとおり。画面は [[ログイン画面]] と https://figma.com/file/x、修正は https://github.com/a/b/commit/1f2e3d4
 //! ```
 //!
-//! cites the issue QA-7, the wiki page ログイン画面 and an outside link. A commit is no requirement, so it is dropped.
+//! cites the issue QA-7, the wiki page ログイン画面 and an outside link. A commit is no requirement, so it is dropped,
+//! and so is whatever is struck out.
 
 mod outside;
-
-use std::ops::Range;
-
-use pulldown_cmark::{Event, Parser, Tag};
+mod relative;
 
 use super::links::urls;
 use crate::backlog::{Id, IssueKey, Link, PageName, ProjectKey, is_dash};
 use crate::config::SpaceUrl;
 use crate::text::fold;
+use crate::text::markup::{code_in, without_struck};
 pub(super) use outside::{is_code_history, points_elsewhere};
 
 /// Bounds the work on a text that is all links.
@@ -34,6 +33,8 @@ pub(super) enum Citation {
     Key { key: IssueKey, is_pointed_to: bool },
     /// A URL that may hold a requirement, and that no tool here reads.
     Outside(String),
+    /// A picture that the text shows from another site.
+    OutsideImage(String),
 }
 
 impl Citation {
@@ -56,7 +57,7 @@ impl Citation {
 }
 
 /// The distinct citations of several texts, in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Citations {
     pub found: Vec<Citation>,
     pub is_cut: bool,
@@ -65,49 +66,46 @@ pub(super) struct Citations {
 impl Citations {
     /// `[[name]]` means a page of `home`'s wiki, and without one, nothing.
     pub fn add(&mut self, text: &str, space: &SpaceUrl, home: Option<&ProjectKey>) {
-        let code = if text.contains("://") || text.contains("[[") { code_in(text) } else { Vec::new() };
-        let is_code = |at: usize| code.iter().any(|range| range.contains(&at));
+        let text = without_struck(text);
+        // `[[x]]` in code is a list or a shell test.
+        let code = if text.contains('/') || text.contains("[[") { code_in(&text) } else { Vec::new() };
         let (mut line_start, mut previous_line) = (0, "");
         for line in text.split_inclusive('\n') {
             if self.is_cut {
                 return;
             }
+            let is_code = |at: usize| code.iter().any(|range| range.contains(&(line_start + at)));
             // A label or a heading often stands on the line above its link.
             let is_pointed_to = || points_elsewhere(line) || points_elsewhere(previous_line);
+            let absolute = urls(line).map(|(at, url)| (at, url.to_owned()));
+            let relative = relative::links(line, space).filter(|(at, _)| !is_code(*at));
             let mut in_line = Vec::new();
-            for (at, url) in urls(line).take(MAX_CITATIONS + 1) {
-                let is_requirement =
-                    || !is_code(line_start + at) && outside::may_hold_requirement(url, is_pointed_to);
-                match Link::parse(url, space) {
+            for (at, url) in absolute.take(MAX_CITATIONS + 1).chain(relative.take(MAX_CITATIONS + 1)) {
+                let written = outside::trimmed(&url).to_owned();
+                match Link::parse(&url, space) {
                     Some(Link::Navigation | Link::PullRequest { comment: None, .. }) => {}
-                    Some(Link::RepoFile | Link::Unknown) | None if is_requirement() => {
-                        in_line.push((at, Citation::Outside(outside::trimmed(url).to_owned())));
+                    Some(Link::RepoFile | Link::Unknown) | None if is_code(at) => {}
+                    Some(Link::RepoFile | Link::Unknown) | None => {
+                        if outside::opens_a_picture(&line[..at]) {
+                            in_line.push((at, Citation::OutsideImage(written)));
+                        } else if outside::may_hold_requirement(&url, is_pointed_to) {
+                            in_line.push((at, Citation::Outside(written)));
+                        }
                     }
-                    Some(Link::RepoFile | Link::Unknown) | None => {}
-                    Some(Link::Issue { key, comment: None }) if points_elsewhere(line) => {
-                        in_line.push((
-                            at,
-                            Citation::Link(
-                                Link::Issue { key: key.clone(), comment: None },
-                                outside::trimmed(url).to_owned(),
-                            ),
-                        ));
-                        in_line.push((at, Citation::Key { key, is_pointed_to: true }));
+                    Some(link) => {
+                        if let Link::Issue { key, comment: None } = &link
+                            && points_elsewhere(line)
+                        {
+                            in_line.push((at, Citation::Key { key: key.clone(), is_pointed_to: true }));
+                        }
+                        in_line.push((at, Citation::Link(link, written)));
                     }
-                    Some(link) => in_line.push((at, Citation::Link(link, outside::trimmed(url).to_owned()))),
                 }
             }
-            for (at, name) in
-                page_names(line).take(MAX_CITATIONS + 1).filter(|(at, _)| !is_code(line_start + at))
-            {
+            for (at, name) in page_names(line).take(MAX_CITATIONS + 1).filter(|(at, _)| !is_code(*at)) {
                 let Some(home) = home else { break };
-                in_line.push((
-                    at,
-                    Citation::Link(
-                        Link::WikiNamed(home.clone(), PageName::exactly(name)),
-                        format!("[[{name}]]"),
-                    ),
-                ));
+                let link = Link::WikiNamed(home.clone(), PageName::exactly(name));
+                in_line.push((at, Citation::Link(link, format!("[[{name}]]"))));
             }
             in_line.sort_by_key(|(at, _)| *at);
             in_line.into_iter().for_each(|(_, citation)| self.push(citation));
@@ -122,30 +120,35 @@ impl Citations {
         }
     }
 
-    pub fn push(&mut self, citation: Citation) {
+    fn push(&mut self, citation: Citation) {
         if self.found.len() == MAX_CITATIONS {
             self.is_cut = true;
         } else if !self.found.contains(&citation) {
             self.found.push(citation);
         }
     }
-}
 
-/// Where the text is code, in Markdown or in Backlog's notation. `[[x]]` there is a list or a shell test.
-fn code_in(text: &str) -> Vec<Range<usize>> {
-    let is_code = |event: &Event<'_>| {
-        matches!(
-            event,
-            Event::Code(_) | Event::Start(Tag::CodeBlock(pulldown_cmark::CodeBlockKind::Fenced(_)))
-        )
-    };
-    let markdown =
-        Parser::new(text).into_offset_iter().filter(|(event, _)| is_code(event)).map(|(_, range)| range);
-    let backlog = text
-        .match_indices("{code")
-        .take(MAX_CITATIONS)
-        .map_while(|(at, _)| Some(at..at + text[at..].find("{/code}")?));
-    markdown.chain(backlog).collect()
+    pub fn keep_first(&mut self, count: usize) {
+        self.is_cut |= self.found.len() > count;
+        self.found.truncate(count);
+    }
+
+    fn of_issue(&self, key: &IssueKey) -> impl Iterator<Item = &Citation> {
+        self.found.iter().filter(move |citation| citation.issue().is_some_and(|(cited, _)| cited == key))
+    }
+
+    pub fn names(&self, key: &IssueKey) -> bool {
+        self.of_issue(key).next().is_some()
+    }
+
+    pub fn points_to(&self, key: &IssueKey) -> bool {
+        self.of_issue(key).any(Citation::is_pointed_to)
+    }
+
+    /// The comments that links name, each with its issue.
+    pub fn comments(&self) -> impl Iterator<Item = (IssueKey, Id)> {
+        self.found.iter().filter_map(Citation::issue).filter_map(|(key, id)| Some((key.clone(), id?)))
+    }
 }
 
 /// The names in `[[name]]` and `[[label>name]]`, each with its offset.
@@ -155,7 +158,8 @@ fn page_names(line: &str) -> impl Iterator<Item = (usize, &str)> {
         let end = inside.find(['[', ']'])?;
         let name = inside[..end].rsplit('>').next()?;
         let is_page = inside[end..].starts_with("]]") && !name.is_empty() && name.trim() == name;
-        (is_page && !name.contains("://") && name.parse::<IssueKey>().is_err()).then_some((at, name))
+        (is_page && !name.contains(":/") && !name.starts_with('/') && name.parse::<IssueKey>().is_err())
+            .then_some((at, name))
     })
 }
 

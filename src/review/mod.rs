@@ -7,7 +7,7 @@ mod links;
 mod which;
 
 pub use context::{
-    ContextFile, Edit, Focus, Gap, IssueContext, LinkedPage, MAX_CHILDREN, MentionedIssue, Part, Reason,
+    ContextFile, Edit, Focus, Gap, IssueContext, LinkedPage, MAX_CHILDREN, Neighbour, Part, Reason,
     Requirement, Surroundings, issue_in_context, links_in_comments,
 };
 pub use keys::{Mention, links_as_its_own, mentions};

@@ -31,9 +31,11 @@ pub(super) fn answer(space: &Space, seen: &Seen) -> Answer {
         ("GET", ["users"]) if content.myself()["roleType"] != 1 => {
             Err(Refusal::new(403, 5, "You do not have permission."))
         }
-        ("GET", ["documents", "tree"]) => {
-            ok(shapes::document_tree(named_project(content, seen)?, content.list("documents")))
-        }
+        ("GET", ["documents", "tree"]) => ok(shapes::document_tree(
+            named_project(content, seen)?,
+            content.list("documents"),
+            content.list("trash"),
+        )),
         ("GET", [list @ .., "count"]) => {
             ok(json!({"count": select(space, &content.locate(list)?.list, seen)?.len()}))
         }

@@ -60,6 +60,8 @@ pub async fn ranked_pages(
         found: found[at].clone(),
     };
     let mut hits: Vec<_> = ranked.into_iter().take(count).map(|row| hit(row.at)).collect();
+    session.mark_trashed(hits.iter_mut().map(|hit| &mut hit.found).collect()).await;
+    hits.sort_by_key(|hit| hit.found.is_trashed());
     if session.returns_raw_json() {
         restore_editor_trees(session, &mut hits).await?;
     }

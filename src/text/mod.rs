@@ -4,6 +4,7 @@ mod excerpt;
 mod fold;
 mod glossary;
 pub mod markdown;
+pub mod markup;
 pub mod mask;
 mod matcher;
 mod okurigana;

@@ -58,7 +58,10 @@ pub(super) async fn resolve(
             (_, Link::Wiki(_) | Link::WikiNamed(..)) => {
                 return Err(problem("is a wiki page's, which get_wiki reads"));
             }
-            (_, Link::SharedFile(_) | Link::SharedPath(..) | Link::DocumentFile(..)) => {
+            (
+                _,
+                Link::SharedFile(_) | Link::SharedPath(..) | Link::DocumentFile(..) | Link::Attachment(_),
+            ) => {
                 return Err(problem("is a file's, which get_file reads"));
             }
             _ => return Err(problem("leads to no issue, wiki page or document")),

@@ -1,15 +1,18 @@
 //! What `get_issue` gathers around an issue.
 
+mod documents;
 mod files;
+mod hard_reviews;
 mod marker;
 mod requirement;
+mod story;
 
 use std::time::{Duration, Instant};
 
 use backlog_mcp::internal::{Fault, shapes};
 use serde_json::json;
 
-use crate::support::{App, FENCED, column, log, moongift};
+use crate::support::{Answer, App, FENCED, column, log, moongift};
 
 #[tokio::test]
 async fn one_call_holds_the_changed_requirement_and_the_linked_documents() {
@@ -33,13 +36,16 @@ async fn one_call_holds_the_changed_requirement_and_the_linked_documents() {
 async fn nothing_is_asked_for_a_part_known_to_be_empty_or_turned_off() {
     let app = App::start(&[]).await;
     let paths: Vec<_> = app.issue("MOONGIFT-9").await.requests.into_iter().map(|seen| seen.path).collect();
-    assert_eq!(paths, ["issues/MOONGIFT-9", "issues/MOONGIFT-9/comments", "issues/MOONGIFT-9/relatedIssues"]);
+    assert_eq!(
+        paths,
+        ["issues/MOONGIFT-9", "issues/MOONGIFT-9/comments", "issues/MOONGIFT-9/relatedIssues", "issues"]
+    );
     let alone = app.ok("get_issue", json!({"issueKey": "MOONGIFT-3", "context": false})).await;
     assert!(alone.requests.len() == 1 && alone.json.get("comments").is_none());
 }
 
 #[tokio::test]
-async fn the_discussion_is_reached_past_runs_of_changes_within_twenty_requests() {
+async fn the_discussion_is_reached_past_runs_of_changes_within_thirty_requests() {
     let app = App::start(&[]).await;
     app.add("issues/1003/comments", (1000..1250).map(|id| shapes::change(id, 15, "status", "a", "b")));
     let issue = app.issue("MOONGIFT-3").await;
@@ -48,9 +54,9 @@ async fn the_discussion_is_reached_past_runs_of_changes_within_twenty_requests()
         (vec![json!(502), json!(503), json!(505)], "")
     );
 
-    app.add("issues/1003/comments", (2000..4000).map(|id| shapes::change(id, 15, "status", "a", "b")));
+    app.add("issues/1003/comments", (2000..5000).map(|id| shapes::change(id, 15, "status", "a", "b")));
     let issue = app.issue("MOONGIFT-3").await;
-    assert!(issue.requests.len() <= 20 && issue.note.contains("get_issue_comments with maxId="), "{issue:?}");
+    assert!(issue.requests.len() <= 30 && issue.note.contains("get_issue_comments with maxId="), "{issue:?}");
     assert_eq!(column(&issue.json["linkedDocuments"], "url").len(), 2);
 }
 
@@ -93,7 +99,7 @@ async fn a_part_that_fails_is_named_and_the_rest_is_returned() {
         let issue = app.issue("MOONGIFT-3").await;
         assert!(
             issue.note.contains(&format!("The {named} of MOONGIFT-3 could not"))
-                && issue.requests.len() <= 20,
+                && issue.requests.len() <= 30,
             "{issue:?}"
         );
         app.sample.inject(|_| None);
@@ -143,19 +149,52 @@ async fn over_budget_the_description_and_the_newest_discussion_go_last() {
     );
 }
 
+/// The issue, and how many round trips to a slow Backlog it took.
+async fn round_trips(app: &App, key: &str) -> (Answer, usize) {
+    const TRIP: Duration = Duration::from_millis(600);
+    let arrivals = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let noted = arrivals.clone();
+    app.sample.inject(move |_| {
+        noted.lock().unwrap().push(Instant::now());
+        Some(Fault::Delay(TRIP))
+    });
+    let issue = app.issue(key).await;
+    // A request starts a new trip if it may have waited for the answer to the one that started the last.
+    let mut starts = arrivals.lock().unwrap().clone();
+    starts.dedup_by(|later, start| *later - *start < TRIP);
+    (issue, starts.len())
+}
+
 #[tokio::test]
-async fn reads_go_one_at_a_time_unless_concurrency_allows_three_round_trips() {
-    const TRIP: Duration = Duration::from_millis(400);
-    for (concurrency, trips) in [("", 14), ("8", 3)] {
+async fn each_part_is_read_as_soon_as_what_it_depends_on_has_arrived() {
+    let app = App::start(&[FENCED, ("BACKLOG_CONCURRENCY", "8")]).await;
+    app.sample.space().content.files.insert(901, "添付の要件".into());
+    let fields = json!({
+        "parentIssueId": 1001,
+        "description": format!("[[API設計ガイド]] と {}/document/MOONGIFT/0193a1b2c3d4e5f60718293a4b5c6d7e", app.sample.url),
+        "attachments": [shapes::attachment(901, "a.txt", 15)],
+    });
+    app.edit("MOONGIFT-9", fields);
+    let comment =
+        |id| shapes::comment(id, 2, 9, if id == 129 { "MOONGIFT-7 の回答のとおり" } else { "了解" });
+    app.add("issues/1009/comments", (1..=129).map(comment));
+    let (issue, trips) = round_trips(&app, "MOONGIFT-9").await;
+    for words in ["退会した読者", "添付の要件", "400 を返し", "200 と空の配列", "直近 7 日"]
+    {
+        assert!(issue.text.contains(words), "{words}");
+    }
+    assert_eq!(
+        (column(&issue.json["comments"], "id").len(), issue.json.get("unread"), trips),
+        (129, None, 4)
+    );
+}
+
+#[tokio::test]
+async fn reads_go_one_at_a_time_unless_concurrency_allows_four_round_trips() {
+    for (concurrency, trips) in [("", 20), ("8", 4)] {
         let app = App::start(&[FENCED, ("BACKLOG_CONCURRENCY", concurrency)]).await;
-        let arrivals = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
-        let noted = arrivals.clone();
-        app.sample.inject(move |_| {
-            noted.lock().unwrap().push(Instant::now());
-            Some(Fault::Delay(TRIP))
-        });
-        assert_eq!(app.issue("MOONGIFT-3").await.requests.len(), 14);
-        assert_eq!(arrivals.lock().unwrap().chunk_by(|a, b| *b - *a < TRIP * 3 / 4).count(), trips);
+        let (issue, took) = round_trips(&app, "MOONGIFT-3").await;
+        assert_eq!((issue.requests.len(), took), (20, trips));
     }
 }
 
@@ -220,7 +259,7 @@ async fn reaching_our_own_allowance_is_no_fault() {
         );
         app.add("issues/1012/comments", (1..=comments).map(|id| shapes::comment(id, 2, 9, "了解")));
         let issue = app.issue("MOONGIFT-12").await;
-        assert!(issue.requests.len() <= 20 && issue.json["unread"].is_array(), "{issue:?}");
+        assert!(issue.requests.len() <= 30 && issue.json["unread"].is_array(), "{issue:?}");
         assert_eq!(column(&log::take().into(), "outcome"), ["ok"]);
     }
 }

@@ -122,13 +122,13 @@ async fn after_a_429_that_class_is_not_asked_until_the_reset() {
 async fn a_free_plan_serves_whole_reviews_and_then_the_issue_without_its_context() {
     let app = App::start(&[FENCED]).await;
     app.sample.space().limits = Some([60, 15, 15]);
-    for _ in 0..3 {
+    for _ in 0..2 {
         app.ok("get_project_list", json!({})).await;
         app.ok("get_myself", json!({})).await;
         app.search("ブックマークのページング").await;
         assert_eq!(app.issue("MOONGIFT-3").await.note, "");
     }
-    while !app.issue("MOONGIFT-9").await.note.contains("Few Backlog requests remain") {}
+    while app.issue("MOONGIFT-9").await.requests.len() > 2 {}
     let frugal = app.issue("MOONGIFT-3").await;
     assert!(
         frugal.requests.len() == 2

@@ -94,7 +94,7 @@ fn no_text_breaks_a_search_or_an_issue() {
         app.edit("MOONGIFT-9", json!({"summary": written, "description": format!("{}{keyword}{}/wiki/MOONGIFT/{written}", written.repeat(9), app.sample.url)}));
         let rows = app.search(&keyword).await;
         assert!(rows.json.is_array() && rows.searches() <= 4);
-        assert!(app.issue("MOONGIFT-9").await.requests.len() <= 20);
+        assert!(app.issue("MOONGIFT-9").await.requests.len() <= 30);
     });
 }
 

@@ -272,7 +272,10 @@ async fn a_bodys_only_key_is_named_and_settles_it() {
     ] {
         let answer = review(&app, json!({"title": "ポイント", "body": body})).await;
         assert_eq!((cited(&answer), answer.keys().len()), (vec!["WEB-12 named body".into()], 1), "{body}");
-        assert!(answer.requests.iter().all(|seen| seen.get("keyword").is_none()), "{body}");
+        assert!(
+            answer.requests.iter().all(|seen| seen.get("keyword").is_none_or(|keyword| keyword == "WEB-12")),
+            "{body}"
+        );
     }
 }
 

@@ -75,7 +75,7 @@ async fn of_five_thousand_comments_the_newest_come_and_the_rest_can_be_read() {
         (&json!(5000), &json!(newest[0].as_u64().unwrap() - 1))
     );
     assert!(
-        answers[0].requests.len() <= 20 && answers[0].note.contains("get_issue_comments with maxId="),
+        answers[0].requests.len() <= 30 && answers[0].note.contains("get_issue_comments with maxId="),
         "{}",
         answers[0].note
     );

@@ -7,6 +7,8 @@ use crate::backlog::{IssueId, IssueKey, ProjectId, rows, text};
 
 /// The id of the built-in status "Closed", in every project.
 const CLOSED: u64 = 4;
+/// The id of the resolution "Fixed".
+const FIXED: u64 = 0;
 
 #[derive(Clone, Debug)]
 pub struct Issue {
@@ -56,6 +58,11 @@ impl Issue {
         &self.raw["assignee"]
     }
 
+    /// Whether it has a resolution other than "Fixed", such as "Won't Fix" or "Duplication".
+    pub fn was_given_up(&self) -> bool {
+        self.raw["resolution"]["id"].as_u64().is_some_and(|id| id != FIXED)
+    }
+
     pub fn parent_id(&self) -> Option<IssueId> {
         IssueId::of(&self.raw["parentIssueId"])
     }
@@ -79,7 +86,11 @@ impl Issue {
 
     pub fn external_links(&self) -> impl Iterator<Item = ExternalLink<'_>> {
         let links = rows(&self.raw["externalFileLinks"]).iter();
-        links.map(|link| ExternalLink { name: text(link, "name"), url: text(link, "url") })
+        // Nulab's client calls it `name`, and another `title`.
+        links.map(|link| ExternalLink {
+            name: link["name"].as_str().unwrap_or(text(link, "title")),
+            url: text(link, "url"),
+        })
     }
 
     pub fn raw(&self) -> &Value {

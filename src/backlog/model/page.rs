@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::File;
-use crate::backlog::{DocumentId, ProjectId, WikiId, text};
+use crate::backlog::editor::without_noise;
+use crate::backlog::{DocumentId, ProjectId, WikiId, rows, text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PageId {
@@ -52,6 +53,28 @@ impl Page {
     /// `None` where Backlog left the text out, as a wiki's list may.
     pub fn text(&self) -> Option<&str> {
         self.raw[self.text_field()].as_str()
+    }
+
+    /// A document with its text as ordinary Markdown, which is no longer the text that is stored.
+    pub fn without_editor_noise(mut self) -> Self {
+        if let (PageId::Document(_), Some(plain)) = (&self.id, self.text()) {
+            self.raw["plain"] = without_noise(plain).into();
+        }
+        self
+    }
+
+    /// Adds `trashed` if its project's tree has it in the trash. Backlog reads and lists such a document like any other.
+    pub fn mark_if_trashed(&mut self, tree: &Value) {
+        fn holds(node: &Value, id: &Value) -> bool {
+            node["id"] == *id || rows(&node["children"]).iter().any(|child| holds(child, id))
+        }
+        if let (true, Some(fields)) = (holds(&tree["trashTree"], &self.raw["id"]), self.raw.as_object_mut()) {
+            fields.shift_insert(0, "trashed".into(), true.into());
+        }
+    }
+
+    pub fn is_trashed(&self) -> bool {
+        self.raw["trashed"] == true
     }
 
     /// A timestamp that sorts as text.

@@ -31,19 +31,23 @@ pub(super) fn notes(issue: &IssueKey, around: &Surroundings) -> Vec<ContextNote>
             (_, Reason::FewRequestsLeft) => ContextNote::FewRequestsLeft,
             (_, Reason::Failed { cause }) => {
                 let (part, of) = match part {
-                    Part::Comments { of, .. } | Part::Comment { of, .. } | Part::RestOfIssue(of) => {
-                        ("comments", of)
-                    }
+                    Part::Comments { of, .. }
+                    | Part::Comment { of, .. }
+                    | Part::RestOfIssue(of)
+                    | Part::RestOfNeighbour(of) => ("comments", of),
                     Part::Parent { of, .. } => ("parent", of),
                     Part::Siblings { of, .. } => ("siblings", of),
                     Part::Children { of, .. } => ("children", of),
                     Part::Related { of } => ("related issues", of),
-                    Part::Issue(_) => ("cited issues", issue),
+                    Part::Issue(_) | Part::Rows(_) => ("cited issues", issue),
+                    Part::Citing(of) => ("citing issues", of),
+                    Part::PullRequests { of, .. } => ("pull requests", of),
                     Part::File { .. } => ("files", issue),
                     Part::Linked(..)
                     | Part::DocumentComments(_)
                     | Part::Outside(_)
-                    | Part::FurtherLinks(_) => ("links", issue),
+                    | Part::FurtherLinks(_)
+                    | Part::FurtherLinksOfPage(_) => ("links", issue),
                 };
                 ContextNote::Failed { part, of: of.clone(), cause: cause.clone() }
             }
@@ -57,7 +61,7 @@ pub(super) fn notes(issue: &IssueKey, around: &Surroundings) -> Vec<ContextNote>
             notes.push(note);
         }
     }
-    notes.extend(around.has_more_siblings.then(|| ContextNote::MoreSiblings(issue.clone())));
+    notes.extend(around.relatives.has_more_siblings.then(|| ContextNote::MoreSiblings(issue.clone())));
     notes
 }
 
@@ -81,7 +85,7 @@ fn unread(Gap { part, reason }: Gap) -> Unread {
         }
         Part::Comments { of, before } => Source::older_comments(&of, before),
         Part::Comment { of, id } => Source::comment(&of, id),
-        Part::Parent { of, id } => Source::new(format!("The parent of {of}"), id.map(FollowUp::IssueById)),
+        Part::Parent { of, id } => Source::new(format!("The parent of {of}"), FollowUp::IssueById(id)),
         Part::Siblings { of, parent } => {
             Source::new(format!("The siblings of {of}"), children(&of, parent, 0))
         }
@@ -99,6 +103,25 @@ fn unread(Gap { part, reason }: Gap) -> Unread {
             format!("Other comments or files of {key}, which the text cites"),
             FollowUp::Issue(key),
         ),
+        Part::RestOfNeighbour(key) => {
+            Source::new(format!("Other comments or files of {key}"), FollowUp::Issue(key))
+        }
+        Part::Rows(keys) => {
+            let listed = Vec::from_iter(keys.iter().map(ToString::to_string)).join(", ");
+            Source::new(
+                format!("The description and comments of {listed}"),
+                keys.into_iter().next().map(FollowUp::Issue),
+            )
+        }
+        Part::Citing(key) => Source::new(format!("Issues that cite {key}"), FollowUp::IssuesCiting(key)),
+        Part::PullRequests { of, id, repo } => {
+            let what = format!("The pull requests of {of} in {repo}");
+            Source::new(what, FollowUp::PullRequestsOf { project: of.project, repo, issue: id })
+        }
+        Part::FurtherLinksOfPage(id) => {
+            let page = Source::page(&id);
+            Source { what: format!("{}: its later links", page.what), ..page }
+        }
         Part::Linked(link, written) => Source::new(&written, FollowUp::for_link(link, &written)),
         Part::DocumentComments(id) => Source::document_comments(&id),
         Part::File { owner, id, name } => Source::file(&owner, id, &name),

@@ -54,6 +54,13 @@ pub(super) fn may_hold_requirement(written: &str, is_pointed_to: impl Fn() -> bo
         || is_pointed_to()
 }
 
+/// Whether the URL that follows this text is a picture's, as in `![alt](` or `#image(`.
+pub(super) fn opens_a_picture(before: &str) -> bool {
+    let alt = before.strip_suffix("](").and_then(|before| before.rsplit_once('['));
+    alt.is_some_and(|(before, _)| before.ends_with('!'))
+        || ["#image(", "#thumbnail("].iter().any(|opening| before.ends_with(opening))
+}
+
 /// Whether a URL leads to a commit, a pull request or a build. Those lie below an owner and a repository.
 pub(in crate::review) fn is_code_history(url: &str) -> bool {
     let names_a_file = |segment: &&str| ["blob", "tree", "wiki", "wikis", "src"].contains(segment);

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 
 use super::edits::{Edit, edits_in};
 use super::notices::is_notice;
-use crate::backlog::{Comment, Error, Handle, Id, IssueRoute, Params};
+use crate::backlog::{Comment, Id, Listing};
 use crate::text::tokens::cost;
 
-const PAGE: usize = 100;
+/// The most comments that Backlog gives at once.
+pub(super) const PAGE: usize = 100;
 /// What a comment's id, author and date cost beside its text.
 const TOKENS_AROUND_A_COMMENT: usize = 40;
 
@@ -19,11 +20,12 @@ pub(super) struct Discussion {
     pub comments: BTreeMap<Id, Comment>,
     /// By the id of the entry that made them.
     pub edits: BTreeMap<Id, Vec<Edit>>,
-    pub notices: usize,
+    /// What machines posted, newest first.
+    pub notices: Vec<Comment>,
     /// The oldest entry that paging has reached.
     pub reached: Option<Id>,
+    pub pages_read: usize,
     pub is_complete: bool,
-    pub failure: Option<Error>,
     tokens_left: usize,
 }
 
@@ -33,40 +35,35 @@ impl Discussion {
         Self { tokens_left: max_tokens, ..Self::default() }
     }
 
-    pub async fn read(&mut self, issue: &Handle<IssueRoute>, pages: usize) {
-        for _ in 0..pages {
-            if self.is_complete || self.failure.is_some() || self.tokens_left == 0 {
-                return;
-            }
-            let mut params = Params::default().with("order", "desc").with("count", PAGE);
-            if let Some(id) = self.reached {
-                params.push("maxId", id);
-            }
-            match issue.comments(&params).await {
-                Ok(page) => {
-                    self.is_complete = page.received < PAGE;
-                    page.rows.into_iter().for_each(|comment| self.add_older(comment));
-                }
-                Err(error) => self.failure = Some(error),
-            }
+    pub fn wants_more(&self) -> bool {
+        !self.is_complete && self.tokens_left > 0
+    }
+
+    pub fn add_older_page(&mut self, page: &Listing<Comment>) {
+        let reached_before = self.reached;
+        page.rows.iter().for_each(|comment| self.add_older(comment));
+        self.pages_read += 1;
+        self.is_complete = page.received < PAGE;
+        if self.reached == reached_before {
+            self.tokens_left = 0;
         }
     }
 
-    /// Keeps a comment that was linked to, whatever its age or form.
-    pub fn pin(&mut self, comment: Comment) {
-        self.edits.insert(comment.id(), edits_in(&comment));
+    /// Keeps a comment whatever its age or form.
+    pub fn keep(&mut self, comment: &Comment) {
+        self.edits.insert(comment.id(), edits_in(comment));
         if comment.has_content() {
-            self.comments.insert(comment.id(), comment);
+            self.comments.insert(comment.id(), comment.clone());
         }
     }
 
-    fn add_older(&mut self, comment: Comment) {
+    fn add_older(&mut self, comment: &Comment) {
         // Sources disagree on whether `maxId` is inclusive.
         if self.reached.replace(comment.id()) == Some(comment.id()) {
             return;
         }
-        if is_notice(&comment) {
-            self.notices += 1;
+        if is_notice(comment) {
+            self.notices.push(comment.clone());
             return;
         }
         if comment.has_content() {
@@ -75,6 +72,6 @@ impl Discussion {
             let tokens = (cost(comment.content(), most) + TOKENS_AROUND_A_COMMENT).min(most);
             self.tokens_left = self.tokens_left.saturating_sub(tokens);
         }
-        self.pin(comment);
+        self.keep(comment);
     }
 }

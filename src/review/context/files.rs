@@ -48,6 +48,7 @@ fn ruled_out(file: &AllowedFile, all: &[Candidate]) -> Option<Reason> {
         Kind::Image => Some(Reason::Image),
         Kind::Unreadable => Some(Reason::Unreadable(Unreadable::UnknownKind)),
         Kind::Archive => Some(Reason::NotFollowed),
+        _ if all.iter().any(|other| other.is_struck && is_same(&other.file, file)) => Some(Reason::Struck),
         _ if all.iter().any(|other| is_newer(&other.file)) => Some(Reason::Superseded),
         _ if file.size() > MAX_BYTES as u64 => Some(Reason::OverLimit),
         _ => None,
@@ -123,6 +124,16 @@ impl Files {
         self.attempts.iter().find(|(tried, _)| is_same(tried, file)).map(|(_, attempt)| attempt)
     }
 
+    /// Reads these issues' files, if there are so few that no text need choose among them.
+    pub async fn read_if_few(&mut self, session: &Session, threads: &[Thread]) {
+        let all = self.candidates(threads, &Pages::default());
+        if all.iter().filter(|candidate| ruled_out(&candidate.file, &all).is_none()).count() <= MAX_READ {
+            self.read(session, threads, &Pages::default()).await;
+            // The files that had to yield are tried again once the texts are read.
+            self.attempts.retain(|(_, attempt)| !matches!(attempt, Attempt::Failed(Error::AllowanceSpent)));
+        }
+    }
+
     /// Reads the best files that are known so far. One that cannot be read gives its place to the next.
     pub async fn read(&mut self, session: &Session, threads: &[Thread], pages: &Pages) {
         let all = self.candidates(threads, pages);
@@ -169,13 +180,11 @@ impl Files {
 
     pub fn report(&self, threads: &[Thread], pages: &Pages, cited: &[Citations], gaps: &mut Gaps) {
         let all = self.candidates(threads, pages);
-        for Candidate { file, is_named } in &all {
+        for Candidate { file, .. } in &all {
             let part =
                 Part::File { owner: file.owner().clone(), id: file.id(), name: file.name().to_owned() };
             match (self.attempt_on(file), ruled_out(file, &all)) {
                 _ if self.chosen.iter().any(|chosen| is_same(chosen, file)) => {}
-                // A bug report's screenshots must not make every review inconclusive.
-                (_, Some(Reason::Image)) if !is_named => {}
                 (Some(Attempt::Failed(error)), _) => gaps.failed(part, error),
                 (Some(Attempt::Unreadable(reason)), _) => gaps.add(part, reason.clone()),
                 (_, reason) => gaps.add(part, reason.unwrap_or(Reason::OverLimit)),

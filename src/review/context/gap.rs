@@ -1,6 +1,8 @@
 //! What may hold a requirement and was not read.
 
-use crate::backlog::{DocumentId, Error, FileOwner, Id, IssueId, IssueKey, Link, Session};
+use crate::backlog::{
+    Class, DocumentId, Error, FileOwner, Id, IssueId, IssueKey, Link, PageId, RepoName, Session,
+};
 use crate::formats::Unreadable;
 use crate::logging::Outcome;
 use crate::review::citations::Citation;
@@ -24,7 +26,7 @@ pub enum Part {
     },
     Parent {
         of: IssueKey,
-        id: Option<IssueId>,
+        id: IssueId,
     },
     Siblings {
         of: IssueKey,
@@ -42,6 +44,17 @@ pub enum Part {
     Issue(IssueKey),
     /// The comments and files of a cited issue that its entry does not show.
     RestOfIssue(IssueKey),
+    /// The same of a child, a related issue or one that cites this one.
+    RestOfNeighbour(IssueKey),
+    /// The descriptions and comments of issues that are only rows.
+    Rows(Vec<IssueKey>),
+    /// The issues that cite this one.
+    Citing(IssueKey),
+    PullRequests {
+        of: IssueKey,
+        id: IssueId,
+        repo: RepoName,
+    },
     /// What a link leads to, and the link as it was written.
     Linked(Link, String),
     DocumentComments(DocumentId),
@@ -53,6 +66,7 @@ pub enum Part {
     /// A URL, perhaps after a name.
     Outside(String),
     FurtherLinks(IssueKey),
+    FurtherLinksOfPage(PageId),
 }
 
 /// A cause is that of a Backlog error, which holds none of Backlog's text.
@@ -69,6 +83,11 @@ pub enum Reason {
     NotFollowed,
     Outside,
     Image,
+    OutsideImage,
+    /// A link to an attachment, which does not say of which issue.
+    OwnerUnknown,
+    /// The texts name the file only where they are struck out.
+    Struck,
     /// A newer file has the same name.
     Superseded,
     Unreadable(Unreadable),
@@ -87,12 +106,32 @@ impl Gaps {
 
     pub fn add(&mut self, part: Part, mut reason: Reason) {
         if self.is_frugal && reason == Reason::OverLimit {
-            self.session.record_shortfall(Outcome::RateLimited);
             reason = Reason::FewRequestsLeft;
+        }
+        if reason == Reason::FewRequestsLeft {
+            self.session.record_shortfall(Outcome::RateLimited);
         }
         if !self.found.iter().any(|gap| gap.part == part) {
             self.found.push(Gap { part, reason });
         }
+    }
+
+    pub fn is_fenced(&self) -> bool {
+        !self.session.fence().is_open()
+    }
+
+    pub fn add_rows(&mut self, keys: Vec<IssueKey>) {
+        if !keys.is_empty() {
+            self.add(Part::Rows(keys), Reason::OverLimit);
+        }
+    }
+
+    /// A part that was not asked for, to save requests of this class.
+    pub fn yielded(&mut self, part: Part, class: Class) {
+        self.add(
+            part,
+            if self.session.is_scarce(class) { Reason::FewRequestsLeft } else { Reason::OverLimit },
+        );
     }
 
     pub fn failed(&mut self, part: Part, error: &Error) {

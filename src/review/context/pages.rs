@@ -1,40 +1,64 @@
-//! The documents and wiki pages that an issue links to, read by API and through the fence.
+//! The documents and wiki pages that a context's issues link to, and those that such a page links to in turn.
 
-use std::sync::{Mutex, PoisonError};
+use serde_json::Value;
 
-use futures_util::future::join_all;
-
-use super::gap::{Gaps, Part};
+use super::fetch::{Fetcher, Memo, Priority, leads_nowhere};
+use super::gap::{Gaps, Part, Reason};
 use crate::backlog::{
-    AllowedFile, DocumentComment, Error, ErrorCode, IdOrKey, Link, Page, PageId, ProjectKey, Result, Session,
+    AllowedFile, DocumentComment, DocumentId, DocumentRoute, ErrorCode, Handle, IdOrKey, Link, Page, PageId,
+    ProjectKey, Result, Session,
 };
 use crate::review::citations::{Citation, Citations};
 
-/// For the issue itself, and again for its ancestors together.
-const MAX_READ: usize = 3;
+/// A page's later links share one gap. An index would otherwise fill `unread`.
+const MAX_CITATIONS_OF_A_PAGE: usize = 12;
 
+#[derive(Clone)]
 pub struct LinkedPage {
+    /// A document's text is without the editor's noise.
     pub page: Page,
     /// Known for a document, whose URL goes by it.
     pub project: Option<ProjectKey>,
     pub comments: Vec<DocumentComment>,
+    /// The page that links to it, where no issue does.
+    pub linked_from: Option<PageId>,
     pub(super) files: Vec<AllowedFile>,
 }
 
-struct Found {
-    /// The place of the issue that links to it: 0 for the issue itself, 1 for its parent.
-    owner: usize,
+struct Opened {
     linked: LinkedPage,
-    comments_failure: Option<Error>,
+    citations: Citations,
+    /// The way to a document's comments.
+    document: Option<Handle<DocumentRoute>>,
+}
+
+/// A page that has a place in the answer.
+struct Chosen {
+    id: PageId,
+    /// The place of the issue that leads to it: 0 for the issue itself, 1 for its parent.
+    owner: usize,
+    linked_from: Option<PageId>,
+}
+
+/// Each of these has places of its own, so that none can crowd out another.
+#[derive(Clone, Copy)]
+enum LinkedBy {
+    Issue,
+    Ancestors,
+    Pages,
 }
 
 #[derive(Default)]
 pub(super) struct Pages {
-    found: Vec<Found>,
-    /// The links that were followed, each with its error if it failed.
-    tried: Vec<(Link, Option<Error>)>,
-    /// The pages that some link has led to, so that another form of that link costs no second read.
-    claimed: Mutex<Vec<PageId>>,
+    /// The ids of the wiki pages that links give by name.
+    named: Memo<Link, PageId>,
+    opened: Memo<PageId, Opened>,
+    comments: Memo<DocumentId, Vec<DocumentComment>>,
+    /// A project's tree of documents. Only it tells which are in the trash.
+    trees: Memo<ProjectKey, Value>,
+    chosen: Vec<Chosen>,
+    /// The places still free, by `LinkedBy`.
+    places: [usize; 3],
 }
 
 fn page_links(citations: &Citations) -> impl Iterator<Item = (&Link, &String)> {
@@ -47,107 +71,183 @@ fn page_links(citations: &Citations) -> impl Iterator<Item = (&Link, &String)> {
 }
 
 impl Pages {
-    /// Reads the first pages that each issue links to. A link that leads nowhere gives its place to the next.
-    pub async fn read<'a>(&mut self, session: &Session, cited: impl IntoIterator<Item = &'a Citations>) {
-        let cited: Vec<_> = cited.into_iter().collect();
-        while session.requests_left() > 0 {
-            let batch = self.next_batch(&cited);
-            if batch.is_empty() {
+    /// Asks for the first pages that each issue links to. `cited` starts with the issue itself.
+    pub fn advance<'a>(&mut self, fetcher: &mut Fetcher, cited: impl Iterator<Item = &'a Citations>) {
+        self.chosen.clear();
+        self.places = [3, 3, 2];
+        for (owner, citations) in cited.enumerate() {
+            for (link, _) in page_links(citations) {
+                self.follow(fetcher, link, owner, None);
+            }
+        }
+        let mut onward = Vec::new();
+        for Chosen { id, owner, .. } in &self.chosen {
+            let links = self.citations_of(id).into_iter().flat_map(page_links);
+            onward.extend(links.map(|(link, _)| (link.clone(), *owner, id.clone())));
+        }
+        for (link, owner, from) in onward {
+            self.follow(fetcher, &link, owner, Some(from));
+        }
+    }
+
+    /// A link that leads nowhere, or to a page that is already chosen, gives its place to the next.
+    fn follow(&mut self, fetcher: &mut Fetcher, link: &Link, owner: usize, linked_from: Option<PageId>) {
+        let (by, priority) = match (&linked_from, owner) {
+            (Some(_), _) => (LinkedBy::Pages, Priority::Optional),
+            (None, 0) => (LinkedBy::Issue, Priority::Normal),
+            (None, _) => (LinkedBy::Ancestors, Priority::Normal),
+        };
+        if self.places[by as usize] == 0 {
+            return;
+        }
+        if let Link::WikiNamed(project, name) = link {
+            let id = self.named.want(fetcher, priority, link, |session| {
+                let (project, name) = (IdOrKey::Key(project.clone()), name.clone());
+                async move { Ok(PageId::Wiki(session.project(&project).await?.wiki_named(&name).await?)) }
+            });
+            if leads_nowhere(id) {
                 return;
             }
-            let read = join_all(batch.iter().map(|(owner, link)| self.follow(session, *owner, link))).await;
-            for ((_, link), read) in batch.into_iter().zip(read) {
-                self.tried.push((link, read.as_ref().err().cloned()));
-                self.found.extend(read.ok().flatten());
-            }
         }
+        if let Some(id) = self.id_of(link) {
+            let is_chosen = self.chosen.iter().any(|chosen| chosen.id == id);
+            if is_chosen
+                || leads_nowhere(
+                    self.opened.want(fetcher, priority, &id, |session| open(session, id.clone())),
+                )
+            {
+                return;
+            }
+            self.read_around_document(fetcher, priority, &id);
+            self.chosen.push(Chosen { id, owner, linked_from });
+        }
+        self.places[by as usize] -= 1;
     }
 
-    fn next_batch(&self, cited: &[&Citations]) -> Vec<(usize, Link)> {
-        let mut batch: Vec<(usize, Link)> = Vec::new();
-        for (owner, citations) in cited.iter().enumerate() {
-            for (link, _) in page_links(citations) {
-                let owners =
-                    self.found.iter().map(|found| found.owner).chain(batch.iter().map(|next| next.0));
-                let has_place = owners.filter(|other| (*other == 0) == (owner == 0)).count() < MAX_READ;
-                let is_new = !self.tried.iter().any(|tried| tried.0 == *link)
-                    && !batch.iter().any(|next| next.1 == *link);
-                if has_place && is_new {
-                    batch.push((owner, link.clone()));
+    fn read_around_document(&mut self, fetcher: &mut Fetcher, priority: Priority, id: &PageId) {
+        let (PageId::Document(document), Some(opened)) = (id, self.opened.value(id)) else { return };
+        let (Some(handle), Some(project)) = (&opened.document, &opened.linked.project) else { return };
+        self.comments.want(fetcher, priority, document, |session| {
+            let handle = handle.through(&session);
+            async move {
+                match handle.comments().await {
+                    // An older space has no comments on documents, and so no such route.
+                    Err(error) if error.code() == Some(ErrorCode::NoResource) => Ok(Vec::new()),
+                    comments => comments,
                 }
             }
-        }
-        batch
+        });
+        self.trees.want(fetcher, Priority::Optional, project, |session| {
+            let project = IdOrKey::Key(project.clone());
+            async move { session.project(&project).await?.document_tree().await }
+        });
     }
 
-    /// `None` if another link has led to the same page.
-    async fn follow(&self, session: &Session, owner: usize, link: &Link) -> Result<Option<Found>> {
-        let id = match link {
-            Link::Document(id) => PageId::Document(id.clone()),
-            Link::Wiki(id) => PageId::Wiki(*id),
-            Link::WikiNamed(project, name) => {
-                PageId::Wiki(session.project(&IdOrKey::Key(project.clone())).await?.wiki_named(name).await?)
-            }
-            _ => return Ok(None),
-        };
-        {
-            let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
-            if claimed.contains(&id) {
-                return Ok(None);
-            }
-            claimed.push(id.clone());
-        }
-        let (files, page, project, comments) = match id {
-            PageId::Wiki(id) => {
-                let page = session.wiki(id).await?;
-                (
-                    [page.attached_files(), page.linked_files()].concat(),
-                    page.into_page(),
-                    None,
-                    Ok(Vec::new()),
-                )
-            }
-            PageId::Document(id) => {
-                let (document, project) = session.document(&id).await?;
-                let comments = document.handle().comments().await;
-                (document.attached_files(), document.into_page(), Some(project.key().clone()), comments)
-            }
-        };
-        // An older space has no comments on documents, and so no such route.
-        let comments_failure =
-            comments.as_ref().err().filter(|error| error.code() != Some(ErrorCode::NoResource)).cloned();
-        let linked = LinkedPage { page, project, comments: comments.unwrap_or_default(), files };
-        Ok(Some(Found { owner, linked, comments_failure }))
+    /// Whether the text of every chosen page has arrived.
+    pub fn is_settled(&self) -> bool {
+        self.named.is_settled() && self.opened.is_settled()
     }
 
+    fn id_of(&self, link: &Link) -> Option<PageId> {
+        match link {
+            Link::Document(id) => Some(PageId::Document(id.clone())),
+            Link::Wiki(id) => Some(PageId::Wiki(*id)),
+            _ => self.named.value(link).cloned(),
+        }
+    }
+
+    fn citations_of(&self, id: &PageId) -> Option<&Citations> {
+        Some(&self.opened.value(id)?.citations)
+    }
+
+    /// What the pages cite that an issue links to.
+    pub fn followed_citations(&self) -> impl Iterator<Item = &Citations> {
+        self.chosen
+            .iter()
+            .filter(|page| page.linked_from.is_none())
+            .filter_map(|page| self.citations_of(&page.id))
+    }
+
+    /// What the other pages cite, which is named and not followed.
+    pub fn further_citations(&self) -> impl Iterator<Item = &Citations> {
+        self.chosen
+            .iter()
+            .filter(|page| page.linked_from.is_some())
+            .filter_map(|page| self.citations_of(&page.id))
+    }
+
+    /// The pages that were read, without their comments.
     pub fn all(&self) -> impl Iterator<Item = &LinkedPage> {
-        self.found.iter().map(|found| &found.linked)
+        self.chosen.iter().filter_map(|chosen| Some(&self.opened.value(&chosen.id)?.linked))
     }
 
+    /// `cited` holds the citations of the issues and of these pages.
     pub fn report(&self, cited: &[Citations], gaps: &mut Gaps) {
         for (link, written) in cited.iter().flat_map(page_links) {
-            let is_read = self.all().any(|linked| match (link, linked.page.id()) {
-                (Link::Document(id), PageId::Document(read)) => id == read,
-                (Link::Wiki(id), PageId::Wiki(read)) => id == read,
-                _ => false,
-            });
-            match self.tried.iter().find(|tried| tried.0 == *link) {
-                Some((_, None)) => {}
-                _ if is_read => {}
-                tried => gaps.missed(
-                    Part::Linked(link.clone(), written.clone()),
-                    tried.and_then(|tried| tried.1.as_ref()),
-                ),
+            let id = self.id_of(link);
+            if !self.all().any(|linked| Some(linked.page.id()) == id.as_ref()) {
+                let error = id.and_then(|id| self.opened.error(&id)).or(self.named.error(link));
+                gaps.missed(Part::Linked(link.clone(), written.clone()), error);
             }
         }
-        for found in &self.found {
-            if let (Some(error), PageId::Document(id)) = (&found.comments_failure, found.linked.page.id()) {
+        for Chosen { id, .. } in &self.chosen {
+            if let PageId::Document(id) = id
+                && let Some(error) = self.comments.error(id)
+            {
                 gaps.failed(Part::DocumentComments(id.clone()), error);
+            }
+            if self.citations_of(id).is_some_and(|citations| citations.is_cut) {
+                gaps.add(Part::FurtherLinksOfPage(id.clone()), Reason::OverLimit);
             }
         }
     }
 
-    pub fn take_those_of(&mut self, owner: usize) -> Vec<LinkedPage> {
-        self.found.extract_if(.., |found| found.owner == owner).map(|found| found.linked).collect()
+    /// The pages that the issue at this place leads to.
+    pub fn those_of(&self, owner: usize) -> Vec<LinkedPage> {
+        let finished = |chosen: &Chosen| {
+            let mut linked = self.opened.value(&chosen.id)?.linked.clone();
+            linked.linked_from = chosen.linked_from.clone();
+            if let (PageId::Document(id), Some(project)) = (&chosen.id, &linked.project) {
+                if let Some(tree) = self.trees.value(project) {
+                    linked.page.mark_if_trashed(tree);
+                }
+                linked.comments = self.comments.value(id).cloned().unwrap_or_default();
+            }
+            Some(linked)
+        };
+        self.chosen.iter().filter(|chosen| chosen.owner == owner).filter_map(finished).collect()
     }
+}
+
+async fn open(session: Session, id: PageId) -> Result<Opened> {
+    let (files, page, project, document) = match id {
+        PageId::Wiki(id) => {
+            let page = session.wiki(id).await?;
+            ([page.attached_files(), page.linked_files()].concat(), page.into_page(), None, None)
+        }
+        PageId::Document(id) => {
+            let (document, project) = session.document(&id).await?;
+            let (files, handle) = (document.attached_files(), document.handle().clone());
+            (files, document.into_page().without_editor_noise(), Some(project.key().clone()), Some(handle))
+        }
+    };
+    let text = page.text().unwrap_or_default();
+    // `[[name]]` means a page of the same wiki.
+    let home = match page.project_id() {
+        Some(id) if project.is_none() && text.contains("[[") => {
+            session.project(&IdOrKey::Id(id)).await.ok().map(|project| project.key().clone())
+        }
+        _ => project.clone(),
+    };
+    let mut citations = Citations::default();
+    citations.add(text, session.space_url(), home.as_ref());
+    citations.found.retain(|citation| match citation {
+        Citation::Link(Link::DocumentFile(_, id) | Link::Attachment(id), _) => {
+            files.iter().all(|file| file.id() != *id)
+        }
+        _ => true,
+    });
+    citations.keep_first(MAX_CITATIONS_OF_A_PAGE);
+    let linked = LinkedPage { page, project, comments: Vec::new(), linked_from: None, files };
+    Ok(Opened { linked, citations, document })
 }

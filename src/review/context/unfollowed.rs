@@ -2,14 +2,16 @@
 
 use super::gap::{Gap, Part, Reason};
 use super::notices::is_notice;
-use crate::backlog::{Comment, IdOrKey, IssueKey, IssueRef, Link, Session};
+use crate::backlog::{Comment, FileOwner, IdOrKey, IssueKey, IssueRef, Link, Session};
 use crate::review::citations::{Citation, Citations};
 
 /// The pages, files and outside specifications that a pull request's body links to.
 pub fn links_in_body(session: &Session, body: &str) -> Vec<Gap> {
     let mut citations = Citations::default();
     citations.add(body, session.space_url(), None);
-    citations.found.into_iter().filter_map(page_or_file).collect()
+    // Its pictures show the result, not what was asked for.
+    citations.found.retain(|citation| !matches!(citation, Citation::OutsideImage(_)));
+    citations.found.into_iter().filter_map(|citation| page_or_file(citation, None)).collect()
 }
 
 /// The pages, files, outside specifications and other issues that people cite in these comments on `issue`.
@@ -33,12 +35,21 @@ pub async fn links_in_comments(session: &Session, issue: &IssueRef, comments: &[
         citations.add(text, session.space_url(), own_key.as_ref().map(|key| &key.project));
     }
     let mut gaps = other_issues(session, own_key.as_ref(), &citations).await;
-    gaps.extend(citations.found.into_iter().filter_map(page_or_file));
+    gaps.extend(citations.found.into_iter().filter_map(|citation| page_or_file(citation, own_key.as_ref())));
     gaps
 }
 
-fn page_or_file(citation: Citation) -> Option<Gap> {
+/// `issue` is the one whose text has the citation.
+fn page_or_file(citation: Citation, issue: Option<&IssueKey>) -> Option<Gap> {
     match citation {
+        Citation::OutsideImage(url) => Some(Gap { part: Part::Outside(url), reason: Reason::OutsideImage }),
+        Citation::Link(Link::Attachment(id), written) => Some(match issue {
+            Some(key) => {
+                let part = Part::File { owner: FileOwner::Issue(key.clone()), id, name: written };
+                Gap { part, reason: Reason::NotFollowed }
+            }
+            None => Gap { part: Part::Outside(written), reason: Reason::OwnerUnknown },
+        }),
         Citation::Outside(url) => Some(Gap { part: Part::Outside(url), reason: Reason::Outside }),
         Citation::Link(Link::Issue { .. }, _) | Citation::Key { .. } => None,
         Citation::Link(link, written) => {

@@ -116,7 +116,9 @@ pub async fn issues_for_pull_request(
         notes.push(MatchNote::Search(note));
     }
     let visible_body = body.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
-    let issues = show(session, rows, &visible_body, max_tokens).await;
+    let issues =
+        show(session, rows, Focus { text: &visible_body, title: pull.title, ..Focus::default() }, max_tokens)
+            .await;
     let not_whole: Vec<_> = issues.iter().filter_map(MatchedIssue::key_if_not_whole).cloned().collect();
     if !not_whole.is_empty() {
         notes.push(MatchNote::NotWhole(not_whole));
@@ -200,19 +202,25 @@ fn notes_on(rows: &[Row]) -> Vec<MatchNote> {
     notes
 }
 
-/// Makes the first named or likely issues whole. Of the requests left, the first issue has all that it can use.
-async fn show(session: &Session, mut rows: Vec<Row>, body: &str, max_tokens: usize) -> Vec<MatchedIssue> {
+/// Makes the first named or likely issues whole. The first has three shares of the requests left, and each other one.
+async fn show(
+    session: &Session,
+    mut rows: Vec<Row>,
+    focus: Focus<'_>,
+    max_tokens: usize,
+) -> Vec<MatchedIssue> {
     let left = session.requests_left();
     let affordable = rows.iter().take(MAX_WHOLE_ISSUES.min(left / MIN_REQUESTS_FOR_A_WHOLE));
     let wholes = affordable.take_while(|row| row.how.comes_whole()).count();
     let others = wholes.saturating_sub(1);
-    let for_first = REQUESTS_FOR_CONTEXT.min(left - others * MIN_REQUESTS_FOR_A_WHOLE);
+    let for_first =
+        REQUESTS_FOR_CONTEXT.min(left - others * (left / (wholes + 2)).max(MIN_REQUESTS_FOR_A_WHOLE));
     let for_each_other = (left - for_first) / others.max(1);
     let for_rows = ((rows.len() - wholes) * TOKENS_FOR_A_ROW).min(max_tokens / 2);
     let tokens_each = (max_tokens - for_rows) / wholes.max(1);
     let reads = rows.drain(..wholes).enumerate().map(|(at, row)| {
         let session = session.limited_to(if at == 0 { for_first } else { for_each_other });
-        whole(session, row, Focus { text: body, only_comments: at > 0 }, tokens_each)
+        whole(session, row, Focus { only_comments: at > 0, ..focus }, tokens_each)
     });
     let mut shown = join_all(reads).await;
     shown.extend(rows.into_iter().map(as_row));

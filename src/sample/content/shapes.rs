@@ -155,12 +155,13 @@ pub fn document(project: &Value, id: &str, title: &str, plain: &str) -> Value {
     )
 }
 
-pub fn document_tree(project: &Value, documents: &[Value]) -> Value {
+/// `trash` holds the ids of those that were deleted.
+pub fn document_tree(project: &Value, documents: &[Value], trash: &[Value]) -> Value {
     let own = documents.iter().filter(|document| document["projectId"] == project["id"]);
-    let children: Vec<_> = own
+    let (trashed, active): (Vec<_>, Vec<_>) = own
         .map(|document| json!({"id": document["id"], "name": document["title"], "children": []}))
-        .collect();
-    json!({"projectId": project["id"], "activeTree": {"id": "Active", "children": children}, "trashTree": {"id": "Trash", "children": []}})
+        .partition(|node| trash.contains(&node["id"]));
+    json!({"projectId": project["id"], "activeTree": {"id": "Active", "children": active}, "trashTree": {"id": "Trash", "children": trashed}})
 }
 
 pub fn repository(project: &Value, id: u64, name: &str) -> Value {

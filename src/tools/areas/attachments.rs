@@ -204,6 +204,10 @@ impl WhichFile {
             Link::PullRequest { project, repo, number, .. } => {
                 (FileOwner::PullRequest { project, repo, number }, self.file_id)
             }
+            Link::Attachment(id) => {
+                let problem = "an attachment's url does not say whose it is. Give issueKey too";
+                (self.owner().map_err(|_| Failure::invalid(problem))?, Some(id))
+            }
             _ => match (self.owner(), self.file_id) {
                 (Ok(owner), id @ Some(_)) => (owner, id),
                 _ => {

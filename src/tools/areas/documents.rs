@@ -66,7 +66,9 @@ pub fn tools() -> Vec<Tool> {
             "A document's full text, by id or URL.",
             |call, which: WhichDocument| async move {
                 let (document, project) = call.backlog.document(&which.document_id).await?;
-                Ok(call.present.whole_page(document.into_page(), Some(project.key())))
+                let mut document = document.into_page();
+                call.backlog.mark_trashed(vec![&mut document]).await;
+                Ok(call.present.whole_page(document, Some(project.key())))
             },
         ),
         Tool::reads(
@@ -102,7 +104,8 @@ async fn get_documents(call: Call, In { which, mut args }: In<InProjects, Listin
     let chosen = which.find(&call, args.project_ids.as_deref()).await?;
     // Backlog requires an offset here.
     args.paging.offset.get_or_insert(0);
-    let page = call.backlog.documents(&chosen, &Params::of(&args.paging)).await?;
+    let mut page = call.backlog.documents(&chosen, &Params::of(&args.paging)).await?;
+    call.backlog.mark_trashed(page.rows.iter_mut().collect()).await;
     let projects = if chosen.is_empty() { call.backlog.projects().await? } else { chosen };
     Ok(args.paging.reply(page, |document| {
         let project = projects.iter().find(|project| document.project_id() == Some(project.id()));

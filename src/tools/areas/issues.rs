@@ -32,7 +32,7 @@ async fn get_issue(call: Call, In { which, args }: In<WhichIssue, Depth>) -> Too
     let context = if is_alone {
         IssueContext::alone(which.find(&call).await?)
     } else {
-        let focus = Focus { text: &call.pasted_url, only_comments: true };
+        let focus = Focus { text: &call.pasted_url, only_comments: true, ..Focus::default() };
         issue_in_context(&call.backlog, which.find_with_child_count(&call).await?, focus, call.max_tokens)
             .await
     };

@@ -39,7 +39,6 @@ async fn three_files_are_read_the_named_and_the_newest_first_and_the_others_have
         ("b.txt", "b"),
         ("c.txt", "c"),
         ("大.txt", &large),
-        ("s.png", ""),
     ];
     attach(&app, "画面仕様を参照", &files);
     let issue = app.issue("MOONGIFT-9").await.json;
@@ -50,26 +49,6 @@ async fn three_files_are_read_the_named_and_the_newest_first_and_the_others_have
         followed.push(app.follow(entry).await.json["id"].take());
     }
     assert_eq!(followed, [901, 906, 903]);
-}
-
-#[tokio::test]
-async fn an_image_is_unread_only_where_the_text_refers_to_it() {
-    let app = App::start(&[]).await;
-    for (description, is_named) in [
-        ("保存すると落ちる", false),
-        ("#image(shot.png)", true),
-        ("![画面][shot.png]", true),
-        ("添付の画像のとおりに直す", true),
-        ("添付参照", true),
-    ] {
-        attach(&app, description, &[("shot.png", "")]);
-        let issue = app.issue("MOONGIFT-9").await;
-        assert_eq!(
-            (issue.json.get("unread").is_some(), issue.requests.len()),
-            (is_named, 3),
-            "{description}"
-        );
-    }
 }
 
 #[tokio::test]

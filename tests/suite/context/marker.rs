@@ -110,7 +110,7 @@ fn a_marker_is_in_the_answer_or_reached_through_unread_and_a_fenced_one_never_ap
                 true => app.ok("get_review_context", json!({"title": "MOONGIFT-50"})).await,
                 false => app.issue("MOONGIFT-50").await,
             };
-            assert!(answer.requests.len() <= 20);
+            assert!(answer.requests.len() <= 30);
             app.sample.inject(|_| None);
             let (mut waiting, mut made) = (VecDeque::new(), Vec::new());
             loop {

@@ -189,7 +189,7 @@ async fn a_citation_outside_the_fence_is_named_and_never_asked_for() {
         (unread(&issue), issue.json["unread"][0].get("call")),
         (vec![json!("PAYROLL-1, which the text cites")], None)
     );
-    assert_eq!(issue.requests.len(), 3);
+    assert_eq!(issue.requests.len(), 4);
 }
 
 #[tokio::test]
@@ -281,14 +281,14 @@ async fn a_description_over_the_budget_is_read_to_its_end_by_the_first_block_alo
 }
 
 #[tokio::test]
-async fn an_issue_with_nothing_around_it_gains_no_field_and_no_request() {
+async fn an_issue_with_nothing_around_it_gains_no_field_and_takes_four_requests() {
     let app = App::start(&[]).await;
     let (whole, alone) = (
         app.issue("MOONGIFT-6").await,
         app.ok("get_issue", json!({"issueId": 1006, "context": false})).await,
     );
     assert_eq!(whole.json, with(alone.json, json!({"childIssueSummary": {"total": 0, "closed": 0}})));
-    assert_eq!((whole.requests.len(), whole.note.as_str()), (3, ""));
+    assert_eq!((whole.requests.len(), whole.note.as_str()), (4, ""));
 }
 
 #[tokio::test]

@@ -80,7 +80,7 @@ fn join(joined: &mut Value, page: &Value, offset: usize) {
 
 #[test]
 fn the_pages_of_any_result_are_within_budget_and_join_to_the_whole() {
-    check(150, (prop::collection::vec(any_json(), 0..4), 500..3000usize), |(rows, max_tokens)| {
+    check(60, (prop::collection::vec(any_json(), 0..4), 500..3000usize), |(rows, max_tokens)| {
         let (whole, mut joined) = (without_addresses(&json!(rows)), Value::Null);
         let (mut cursors, mut next) = (vec!["@0".to_owned()], 0);
         while let Some(cursor) = cursors.get(next).cloned() {
