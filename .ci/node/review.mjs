@@ -19,6 +19,8 @@ const transport = new Transport(new URL(url), { requestInit: { headers: { author
 await client.connect(transport);
 
 const tools = (await client.listTools()).tools.map((tool) => tool.name);
+const [{ name }] = (await client.listPrompts()).prompts;
+const prompt = (await client.getPrompt({ name, arguments: { projectKey: "MOONGIFT" } })).messages[0].content.text;
 const results = [];
 for (const call of [
   { name: "get_project_list", arguments: {} },
@@ -31,5 +33,5 @@ for (const call of [
 
 // A client that was given an event stream reconnects every second.
 await setTimeout(2500);
-console.log(JSON.stringify({ version: transport.protocolVersion, tools, results, errors }));
+console.log(JSON.stringify({ version: transport.protocolVersion, tools, prompt, results, errors }));
 await client.close();

@@ -10,6 +10,7 @@ mod invoke;
 mod remote;
 mod review;
 mod serve;
+mod setup;
 mod stdio;
 
 use std::io::{IsTerminal, Write};
@@ -96,6 +97,13 @@ enum Command {
         #[command(flatten)]
         space: Space,
     },
+    /// Print everything to paste or commit for a reviewer. With Backlog's key, it also suggests sources
+    Setup {
+        #[command(flatten)]
+        options: setup::Options,
+        #[command(flatten)]
+        space: Space,
+    },
     /// Run the sample space alone, as a Backlog for the Lambda function, and print each request as a line of JSON
     Sample {
         /// The port to listen on at 127.0.0.1; 0 picks a free one
@@ -170,7 +178,10 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(command: Command) -> anyhow::Result<()> {
-    if !matches!(command, Command::Demo | Command::Check { .. } | Command::Review { .. }) {
+    if !matches!(
+        command,
+        Command::Demo | Command::Check { .. } | Command::Review { .. } | Command::Setup { .. }
+    ) {
         logging::install(logging::readable(logging::level(&Env::process())?));
     }
     match command {
@@ -192,6 +203,10 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Review { options, space } => {
             let (env, _sample) = space.open().await?;
             review::run(env, &options).await
+        }
+        Command::Setup { options, space } => {
+            let (env, _sample) = space.open().await?;
+            setup::run(&env, &options).await
         }
         Command::Sample { port } => sample(port).await,
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest,
-    CustomResult, ErrorCode, Implementation, ListToolsResult, MetaObject, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig,
+    CustomResult, ErrorCode, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -16,11 +16,11 @@ use serde_json::{Map, Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use super::fields::Fields;
-use super::instructions::instructions;
+use super::guidance::{FIRST_TOOL, Guidance};
 use super::rewrite::refuse_masks;
 use super::spaces::{Chosen, ORGANIZATION};
 use super::turns::Turns;
-use super::{Call, Callers, Catalogue, Exchange, Failure, Report, Tool, pasted};
+use super::{Call, Callers, Catalogue, Exchange, Failure, Report, Tool, pasted, prompt};
 use crate::backlog::{Error, Session};
 use crate::budget::Cursor;
 use crate::config::{Config, Format};
@@ -93,6 +93,12 @@ impl Server {
         });
         own.or_else(|| Scope::of(context))
             .ok_or_else(|| ErrorData::internal_error("The request has no caller.", None))
+    }
+
+    /// Whether this connection has the tool that the prompt starts with.
+    fn offers_reviews(&self, context: &RequestContext<RoleServer>) -> Result<bool, ErrorData> {
+        let (scope, name) = (self.scope(context)?, format!("{}{FIRST_TOOL}", self.catalogue.prefix()));
+        Ok(self.catalogue.listing(&scope.callers).iter().any(|tool| tool.name == name))
     }
 
     async fn prepare<'a>(
@@ -204,9 +210,32 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let prefix = self.catalogue.prefix();
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(instructions(prefix))
+            .with_instructions(Guidance::instructions(prefix))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let prompts = self.offers_reviews(&context)?.then(prompt::listing);
+        let mut listing = ListPromptsResult::with_all_items(prompts.into_iter().collect());
+        listing.ttl_ms = Some(LISTING_TTL_MS);
+        listing.cache_scope = Some(CacheScope::Private);
+        Ok(listing)
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        if !self.offers_reviews(&context)? {
+            return Err(prompt::unknown());
+        }
+        Ok(prompt::get(request, self.catalogue.prefix())?.into())
     }
 
     async fn list_tools(

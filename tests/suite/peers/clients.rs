@@ -25,6 +25,7 @@ async fn review_with(client: &str) -> (Value, String) {
 
     assert_eq!(seen["errors"], json!([]));
     assert!(seen["tools"].as_array().unwrap().contains(&json!("get_issue")));
+    assert!(seen["prompt"].as_str().unwrap().contains("| MOONGIFT |"), "{}", seen["prompt"]);
     let results = seen["results"].as_array().unwrap();
     assert_eq!(results.len(), 4);
     for (result, words) in results.iter().zip(["MOONGIFT", "Review Bot", "MOONGIFT-3", "50 件ではなく 20 件"])
@@ -56,6 +57,7 @@ async fn the_conformance_scenarios_pass() {
         "server-initialize",
         "ping",
         "tools-list",
+        "prompts-list",
         "dns-rebinding-protection",
         "http-header-validation",
         "server-stateless",

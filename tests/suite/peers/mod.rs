@@ -10,3 +10,4 @@ mod mcpb;
 mod moto;
 mod nulab;
 mod release;
+mod setup;

@@ -1,0 +1,7 @@
+reviews:
+  pre_merge_checks:
+    custom_checks:
+      - name: @NAME@
+        mode: warning
+        instructions: |
+          @TEXT@
