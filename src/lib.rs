@@ -12,6 +12,7 @@ mod formats;
 mod gateway;
 mod logging;
 mod net;
+mod passages;
 mod present;
 mod reader;
 mod review;

@@ -17,6 +17,7 @@ mod secrets_manager;
 mod files;
 mod function;
 mod listen;
+mod passages;
 mod report;
 mod retrieval;
 mod served;
@@ -49,6 +50,14 @@ enum Benchmark {
         #[arg(required = true)]
         folders: Vec<PathBuf>,
     },
+    /// Whether an issue's context holds the passages of design documents that its change needs
+    Passages {
+        /// Holds cases.jsonl and files/, and perhaps revised/
+        folder: PathBuf,
+        /// A folder to write each answer to
+        #[arg(long)]
+        answers: Option<PathBuf>,
+    },
     /// Start-up, CPU and memory, beside Nulab's server
     Speed(Bootstrap),
     /// Time and memory on huge issues and lists
@@ -79,6 +88,9 @@ async fn main() -> ExitCode {
     let mut report = Report::default();
     match Cli::parse().benchmark {
         Benchmark::Retrieval { folders } => retrieval::run(&folders, &mut report).await,
+        Benchmark::Passages { folder, answers } => {
+            passages::run(&folder, answers.as_deref(), &mut report).await
+        }
         Benchmark::Speed(of) => speed::run(&of.bootstrap, &mut report).await,
         Benchmark::Sizes(of) => sizes::run(&of.bootstrap, &mut report).await,
         Benchmark::Files { folder, of, python } => {

@@ -14,7 +14,7 @@ use super::{
 use allowed::Source;
 pub use allowed::{AllowedFile, FileOwner, FileVersion};
 pub use folder_path::FolderPath;
-pub use shared::SharedEntry;
+pub use shared::{FolderPage, SharedEntry};
 
 fn attached(files: Vec<File>, owner: &FileOwner, below: &Resource) -> Vec<AllowedFile> {
     let allowed = |file: File| {

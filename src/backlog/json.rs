@@ -142,7 +142,8 @@ impl<'de> Visitor<'de> for Keep {
         }
         let plain = fields.get("plain").and_then(Value::as_str).unwrap_or_default();
         if let Some(rebuilt) = editor_tree.and_then(|tree| rebuilt_plain(plain, tree.get(), self.detail)) {
-            fields.insert("plain".into(), rebuilt.into());
+            // A secret may run over several of the tree's texts, which were each masked alone.
+            fields.insert("plain".into(), self.visit_str::<A::Error>(&rebuilt)?);
         }
         Ok(fields.into())
     }

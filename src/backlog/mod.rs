@@ -36,7 +36,7 @@ pub use account::{Account, Caller, Space, WritePermit};
 pub use activity::{ChangeNames, NameList, Subject, activity_type};
 pub use error::{Error, ErrorCode, Result, Thing};
 pub use feeds::Feed;
-pub use files::{AllowedFile, FileOwner, FileVersion, FolderPath, SharedEntry};
+pub use files::{AllowedFile, FileOwner, FileVersion, FolderPage, FolderPath, SharedEntry};
 pub use history::Revision;
 pub use ids::*;
 pub use issues::{AllowedIssue, IssueSearch};

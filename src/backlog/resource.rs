@@ -154,6 +154,25 @@ impl Resource {
         Some(self.confined(parse_list(&account.cache.get(&self.path)?, account.detail).ok()?).rows)
     }
 
+    /// One page of a list, which is kept for [`Self::cached_page`].
+    pub(super) async fn fetch_and_cache_page(&self, params: &Params) -> Result<Listing> {
+        let (account, body) = (self.session.account(), self.get_bytes(params).await?);
+        let rows = parse_list(&body, account.detail)?;
+        account.cache.put(&self.page_key(params), body);
+        Ok(self.confined(rows))
+    }
+
+    pub(super) fn cached_page(&self, params: &Params) -> Option<Listing> {
+        let account = self.session.account();
+        Some(self.confined(parse_list(&account.cache.get(&self.page_key(params))?, account.detail).ok()?))
+    }
+
+    /// No path has an empty step before its last.
+    fn page_key(&self, params: &Params) -> Vec<String> {
+        let params = params.pairs().iter().map(|(name, value)| format!("{name}={value}"));
+        self.path.iter().cloned().chain([String::new()]).chain(params).collect()
+    }
+
     pub(super) async fn download(&self, max_body: usize) -> Result<Bytes> {
         self.get_at_most(Params::NONE, max_body).await
     }

@@ -19,7 +19,8 @@ const CLOSING: &str = "That one get_issue gave the reviewer what the description
   - A comment on the parent holds a decision that this issue inherits: nothing of a reader who has left is returned.
   - linkedDocuments holds the API guide and the screen's specification, which the issue only links to.
   - sharedFiles holds the text of the Word specification that the description names.
-  - unread names the image and the file that were not read, each with the call that reads it.
+  - Of the 98 parameters that an attached workbook defines, it holds the rows that this issue uses, under their header.
+  - unread names the image and the rest of that workbook, each with the call that reads it.
 
 Next: `backlog-mcp serve --sample` to try your own client, or the README to deploy.";
 

@@ -27,6 +27,8 @@ pub enum Block {
         line: String,
         role: Role,
     },
+    /// It stands for blocks that were not chosen.
+    Gap,
 }
 
 /// What a block is to the blocks around it.
@@ -138,7 +140,7 @@ impl Block {
     pub fn role(&self) -> Role {
         match self {
             Self::Heading { level, .. } => Role::Heading(*level),
-            Self::Paragraph { .. } => Role::Body,
+            Self::Paragraph { .. } | Self::Gap => Role::Body,
             Self::Row(row) => Role::Row { starts_table: row.starts_table, is_header: row.is_header },
             Self::Shapes(_) | Self::Arrow(_) => Role::Drawing,
             Self::Source { role, .. } => *role,
@@ -157,6 +159,40 @@ impl Block {
                 line.trim_start_matches(['#', '*']).trim().into()
             }
             Self::Source { line, .. } => line.trim_end().into(),
+            Self::Gap => "".into(),
+        }
+    }
+
+    /// Whether it is an empty line.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Source { line, .. } if line.trim().is_empty())
+    }
+
+    /// Without its comments and notes.
+    pub fn without_asides(&self) -> Self {
+        let mut block = self.clone();
+        block.texts_mut().into_iter().for_each(|text| *text = text.without_asides());
+        block
+    }
+
+    pub fn texts(&self) -> Vec<&Text> {
+        match self {
+            Self::Heading { text, .. } | Self::Paragraph { text, .. } => vec![text],
+            Self::Row(row) => row.cells.iter().map(|cell| &cell.text).collect(),
+            Self::Shapes(texts) => texts.iter().collect(),
+            Self::Arrow(arrow) => vec![&arrow.from, &arrow.to, &arrow.label],
+            Self::Source { .. } | Self::Gap => Vec::new(),
+        }
+    }
+
+    /// A row has one for each cell that it lists.
+    pub fn texts_mut(&mut self) -> Vec<&mut Text> {
+        match self {
+            Self::Heading { text, .. } | Self::Paragraph { text, .. } => vec![text],
+            Self::Row(row) => row.cells.iter_mut().map(|cell| &mut cell.text).collect(),
+            Self::Shapes(texts) => texts.iter_mut().collect(),
+            Self::Arrow(arrow) => vec![&mut arrow.from, &mut arrow.to, &mut arrow.label],
+            Self::Source { .. } | Self::Gap => Vec::new(),
         }
     }
 
@@ -174,6 +210,7 @@ impl Block {
                 if arrow.label.is_blank() { ends } else { Text::joined([ends, arrow.label], " : ") }
             }
             Self::Source { line, .. } => line.trim_end().into(),
+            Self::Gap => "…".into(),
         };
         Text::joined(blocks.into_iter().map(line), "\n").trimmed()
     }

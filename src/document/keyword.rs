@@ -1,6 +1,7 @@
 //! Keeping only the parts and rows that hold a keyword.
 
-use super::outline::table_headers;
+use super::front::Matter;
+use super::outline::Outline;
 use super::part::comparable;
 use super::{Document, Layout, Omission};
 
@@ -41,20 +42,21 @@ impl Document {
     /// The sections whose names match, and the blocks that do, each with the heading and the table header that
     /// give it meaning.
     fn blocks_holding(&self, keyword: &Keyword) -> Vec<bool> {
-        let blocks = Vec::from_iter(self.blocks());
-        let (mut kept, mut heading_of) = (vec![false; blocks.len()], vec![None; blocks.len()]);
-        for section in self.sections() {
-            if keyword.is_in(&section.name) {
-                kept[section.blocks.clone()].fill(true);
-            }
-            if section.level > 0 {
-                heading_of[section.blocks.clone()].fill(Some(section.blocks.start));
-            }
+        let outline = Outline::of(self);
+        let mut kept = vec![false; outline.blocks.len()];
+        for section in outline.sections.iter().filter(|section| keyword.is_in(&section.name)) {
+            kept[section.blocks.clone()].fill(true);
         }
-        for (at, header) in table_headers(&blocks).into_iter().enumerate() {
-            if keyword.is_in(&blocks[at].plain()) {
-                header.chain(heading_of[at]).chain([at]).for_each(|at| kept[at] = true);
-            }
+        for at in (0..kept.len()).filter(|at| keyword.is_in(&outline.blocks[*at].plain())) {
+            let heading = outline.sections_around(at).pop().filter(|section| section.level > 0);
+            let context = outline.headers[at].clone().chain(heading.map(|section| section.blocks.start));
+            context.chain([at]).for_each(|at| kept[at] = true);
+        }
+        // Front matter repeats the body's words, so it counts only where the body has none.
+        let is_repeat =
+            |at: usize| matches!(outline.matter[at], Matter::CoverOrContents | Matter::PageHeader);
+        if (0..kept.len()).any(|at| kept[at] && !is_repeat(at)) {
+            kept.iter_mut().enumerate().for_each(|(at, kept)| *kept &= !is_repeat(at));
         }
         kept
     }

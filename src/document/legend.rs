@@ -25,7 +25,7 @@ const MEANINGS: [(Mark, &str); 15] = [
     (Mark::Fill, "[grey fill: x] or [grey fill row] gives a background, except of headings"),
     (Mark::EmptyCell, "[grey fill] and [crossed out] are empty cells that look so"),
     (Mark::Circled, "[circled: x] has a ring drawn around it"),
-    (Mark::Hidden, "[hidden row] and [hidden: x] do not show in Excel"),
+    (Mark::Hidden, "[hidden row] and [hidden: x] do not show on the page"),
     (Mark::Position, "x^2 is raised and x_2 is lowered"),
     (Mark::Merged, "^ continues the merged cell above"),
     (Mark::Note, "[note: x] is a comment on its cell"),
@@ -46,9 +46,14 @@ impl Legend {
         self.0 |= 1 << mark as u32;
     }
 
-    /// What each of the marks means.
-    pub fn meanings(self) -> Vec<&'static str> {
+    pub fn merge(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    /// What each of the marks means, if there are any.
+    pub fn sentence(self) -> Option<String> {
         let used = MEANINGS.iter().filter(|(mark, _)| self.0 & (1 << *mark as u32) != 0);
-        used.map(|(_, meaning)| *meaning).collect()
+        let meanings = Vec::from_iter(used.map(|(_, meaning)| *meaning));
+        (!meanings.is_empty()).then(|| format!("In a file's text, {}.", meanings.join("; ")))
     }
 }

@@ -3,11 +3,18 @@
 
 mod block;
 mod colour;
+mod diff;
+mod front;
 mod keyword;
 mod legend;
+mod mask;
 mod omission;
 mod outline;
 mod part;
+#[cfg(test)]
+pub mod samples;
+mod sections;
+mod select;
 mod text;
 mod write;
 
@@ -16,8 +23,14 @@ use serde::{Deserialize, Serialize};
 
 pub use block::{Arrow, Block, Cell, Heads, Role, Row};
 pub use colour::{Colour, Rgb};
+pub use diff::{ChangedBlock, Changes, diff};
+pub use front::Matter;
+pub use legend::Legend;
 pub use omission::{Numbers, Omission};
+pub use outline::Outline;
 pub use part::{comparable, numbers};
+pub use sections::{Section, numbered};
+pub use select::{Passages, Selection};
 pub use text::{Aside, Content, Marks, Position, Span, Text, Tick};
 pub use write::WrittenPart;
 

@@ -35,7 +35,7 @@ pub enum Omission {
     Excel95Shapes,
     #[error("Of an .xls file, ActiveX controls and embedded files are not read.")]
     XlsObjects,
-    #[error("The file has no such part.")]
+    #[error("It has no such part.")]
     NoSuchPart,
     #[error("Nothing that was read holds the keyword.")]
     NoMatch,

@@ -1,223 +1,111 @@
-//! A document's sections. Many have no heading styles, least of all those on Excel graph paper, so a short line
-//! that starts with a section's number is a heading too.
-//!
-//! ```text
-//! 5. 画面の基本設計指針     a heading
-//! 5.1. ウインドウ           a heading below it
-//! 1. 検索画面を開く         not one: chapter 5 has begun, so this is a list
-//! ```
+//! A document with what each of its blocks stands under: its part, its sections and its table's header.
 
 use std::ops::Range;
 
-use super::{Block, Document, Layout, Role};
-use crate::text::fold;
+use super::front::{Matter, matter};
+use super::sections::Section;
+use super::{Block, Document, Part, Role};
 
-const MAX_HEADING_CHARS: usize = 70;
-/// Where a part has real headings, those known by their numbers lie below all of them.
-const BELOW_REAL_HEADINGS: u8 = 10;
-
-/// A part that has a name, or a heading with all that stands under it.
-#[derive(Clone, Debug)]
-pub(super) struct Section {
-    /// The index of the part in which it starts.
-    pub part: usize,
-    /// Places among the document's blocks.
-    pub blocks: Range<usize>,
-    /// 0 for a part.
-    pub level: u8,
-    pub name: String,
-    pub number: Option<SectionNumber>,
-}
-
-/// `[3, 2]` for `3.2`.
-pub(super) type SectionNumber = Vec<u32>;
-
-/// A text that starts with a section's number.
-pub(super) struct Numbered<'a> {
-    pub number: SectionNumber,
-    /// A full stop or a word such as 章 shows that the number is no quantity.
-    pub is_marked: bool,
-    pub rest: &'a str,
-}
-
-/// Reads `3.2`, `3-2.`, `第3章` or `3章2節` at the start of a folded text.
-pub(super) fn numbered(text: &str) -> Option<Numbered<'_>> {
-    const UNITS: [char; 4] = ['章', '節', '項', '条'];
-    let (mut number, mut is_marked, mut rest) = (Vec::new(), false, text.trim_start());
-    loop {
-        let digits = rest.strip_prefix('第').unwrap_or(rest);
-        let after = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        // A longer one is a year, a code or an amount.
-        let Some(count) =
-            Some(&digits[..digits.len() - after.len()]).filter(|count| (1..=3).contains(&count.len()))
-        else {
-            break;
-        };
-        number.push(count.parse().ok()?);
-        let is_word = after.starts_with("項目") || after.starts_with("条件");
-        let unit = after.strip_prefix(UNITS).filter(|_| !is_word).or(after.strip_prefix('.'));
-        is_marked = unit.is_some();
-        let Some(next) = unit.or(after.strip_prefix('-')) else {
-            rest = after;
-            break;
-        };
-        rest = next;
-    }
-    (!number.is_empty()).then(|| Numbered { number, is_marked, rest })
-}
-
-/// Tells numbered headings from lists and quantities by the numbers that came before.
-#[derive(Default)]
-struct NumberedHeadings {
-    chapter: Option<u32>,
-    /// The number of the last line that was taken for a list's item.
-    list_item: Option<u32>,
-}
-
-impl NumberedHeadings {
-    fn number_of(&mut self, block: &Block, has_real_headings: bool) -> Option<SectionNumber> {
-        let is_one_text = match block {
-            Block::Row(row) => row.filled_cells().count() == 1,
-            _ => block.role() == Role::Body,
-        };
-        let line = is_one_text.then(|| block.plain())?;
-        if !line.trim_start().starts_with(|c: char| c.is_numeric() || c == '第') {
-            return None;
-        }
-        let line = fold(line.trim());
-        let Numbered { number, is_marked, rest } = numbered(&line)?;
-        let is_title = rest.contains(char::is_alphabetic)
-            && rest.chars().nth(MAX_HEADING_CHARS).is_none()
-            && !rest.ends_with(['。', '、'])
-            && !ends_in_page_number(rest);
-        let is_heading = match number[..] {
-            [count] => {
-                let is_next_item = self.list_item.is_some_and(|last| last + 1 == count);
-                let is_chapter = is_marked
-                    && is_title
-                    && !has_real_headings
-                    && !is_next_item
-                    && self.chapter.is_none_or(|chapter| count > chapter);
-                self.list_item = (!is_chapter).then_some(count);
-                is_chapter
-            }
-            [first, ..] => {
-                let is_in_step = self.chapter.is_none_or(|chapter| (chapter..=chapter + 1).contains(&first));
-                is_title
-                    && (is_marked || (is_in_step && (rest.starts_with(' ') || self.chapter == Some(first))))
-            }
-            [] => false,
-        };
-        is_heading.then(|| {
-            *self = Self { chapter: number.first().copied(), list_item: None };
-            number
-        })
-    }
-}
-
-/// As a line of a table of contents does.
-pub(super) fn ends_in_page_number(line: &str) -> bool {
-    let before = line.trim_end().trim_end_matches(|c: char| c.is_ascii_digit());
-    before.len() < line.trim_end().len()
-        && ["\t", "  ", "..", ".. ", "…", "… ", "・・"].iter().any(|leader| before.ends_with(leader))
-}
-
-impl Document {
+pub struct Outline<'d> {
+    pub document: &'d Document,
+    pub blocks: Vec<&'d Block>,
+    /// The blocks of each part.
+    pub parts: Vec<Range<usize>>,
     /// In the order in which they start.
-    pub(super) fn sections(&self) -> Vec<Section> {
-        let runs_on = matches!(self.layout, Layout::Pages);
-        let mut sections: Vec<Section> = Vec::new();
-        // The indexes of the sections whose end has not come yet, the outermost first.
-        let mut open: Vec<usize> = Vec::new();
-        let (mut headings, mut at) = (NumberedHeadings::default(), 0);
-        let is_real_heading = |block: &Block| matches!(block.role(), Role::Heading(_));
-        for (index, part) in self.parts.iter().enumerate() {
-            if !runs_on {
-                open.clear();
-                headings = NumberedHeadings::default();
-            }
-            if !part.name.is_empty() {
-                let number = numbered(&fold(&part.name)).map(|numbered| numbered.number);
-                let number = number.filter(|_| matches!(self.layout, Layout::Sheets));
-                let blocks = at..at + part.blocks.len();
-                sections.push(Section { part: index, blocks, level: 0, name: part.name.clone(), number });
-            }
-            // A PDF's headings are guessed from their size, so their numbers tell their levels better.
-            let has_real_headings = !runs_on && part.blocks.iter().any(is_real_heading);
-            for block in &part.blocks {
-                let heading = match block.role() {
-                    Role::Heading(level) => {
-                        let number = numbered(&fold(&block.plain())).map(|numbered| numbered.number);
-                        if let Some(number) = &number {
-                            headings = NumberedHeadings { chapter: number.first().copied(), list_item: None };
-                        }
-                        let by_number = number.as_ref().filter(|_| runs_on).map(|number| number.len() as u8);
-                        Some((
-                            by_number.unwrap_or(if runs_on { level + BELOW_REAL_HEADINGS } else { level }),
-                            number,
-                        ))
-                    }
-                    _ => headings.number_of(block, has_real_headings).map(|number| {
-                        let depth = number.len().min(9) as u8;
-                        (if has_real_headings { BELOW_REAL_HEADINGS + depth } else { depth }, Some(number))
-                    }),
-                };
-                if let Some((level, number)) = heading {
-                    while open.pop_if(|outer| sections[*outer].level >= level).is_some() {}
-                    open.push(sections.len());
-                    let name = Vec::from_iter(block.plain().split_whitespace()).join(" ");
-                    sections.push(Section { part: index, blocks: at..at, level, name, number });
-                }
-                at += 1;
-                open.iter().for_each(|section| sections[*section].blocks.end = at);
-            }
+    pub sections: Vec<Section>,
+    /// For each block, the rows that name its columns. It is empty for all but a table's body.
+    pub headers: Vec<Range<usize>>,
+    /// For each block.
+    pub matter: Vec<Matter>,
+    /// For each block, the index of the last heading's section that holds it.
+    innermost: Vec<Option<usize>>,
+}
+
+impl<'d> Outline<'d> {
+    pub fn of(document: &'d Document) -> Self {
+        let (blocks, sections) = (Vec::from_iter(document.blocks()), document.sections());
+        let mut end = 0;
+        let parts = document.parts.iter().map(|part| {
+            end += part.blocks.len();
+            end - part.blocks.len()..end
+        });
+        let mut innermost = vec![None; blocks.len()];
+        for (index, section) in sections.iter().enumerate().filter(|(_, section)| section.level > 0) {
+            innermost[section.blocks.clone()].fill(Some(index));
         }
-        sections
+        let (parts, headers) = (parts.collect(), table_headers(&blocks, &sections));
+        let matter = matter(&document.layout, &blocks, &sections);
+        Self { document, blocks, parts, sections, headers, matter, innermost }
+    }
+
+    /// The part that holds a block, and all of its blocks.
+    pub fn part_of(&self, at: usize) -> (&'d Part, Range<usize>) {
+        let index = self.parts.partition_point(|blocks| blocks.end <= at);
+        (&self.document.parts[index], self.parts[index].clone())
+    }
+
+    /// Whether the block is a heading, by its style or by its number.
+    pub fn starts_section(&self, at: usize) -> bool {
+        self.innermost[at].is_some_and(|section| self.sections[section].blocks.start == at)
+    }
+
+    /// Whether the section's heading is one in the file too.
+    pub fn is_real_heading(&self, section: &Section) -> bool {
+        section.level > 0 && matches!(self.blocks[section.blocks.start].role(), Role::Heading(_))
+    }
+
+    /// Where the next heading or part after a block is, or else the end.
+    pub fn next_section_start(&self, at: usize) -> usize {
+        let next = self.sections.get(self.sections.partition_point(|section| section.blocks.start <= at));
+        next.map_or(self.blocks.len(), |section| section.blocks.start)
+    }
+
+    /// A section's blocks up to the first heading below it.
+    pub fn own_blocks(&self, section: &Section) -> Range<usize> {
+        section.blocks.start..self.next_section_start(section.blocks.start).min(section.blocks.end)
+    }
+
+    /// The part and the headings that a block stands under, the outermost first.
+    pub fn sections_around(&self, at: usize) -> Vec<&Section> {
+        let heading = self.innermost[at].map(|index| &self.sections[index]);
+        let headings = std::iter::successors(heading, |section| Some(&self.sections[section.parent?]));
+        let index = self.parts.partition_point(|blocks| blocks.end <= at);
+        let part = self.sections.get(self.sections.partition_point(|section| section.part < index));
+        let mut around =
+            Vec::from_iter(headings.chain(part.filter(|part| part.level == 0 && part.part == index)));
+        around.reverse();
+        around
+    }
+
+    /// The headings and the header that give a block its meaning.
+    pub fn context_of(&self, at: usize) -> impl Iterator<Item = usize> {
+        let headings = self.sections_around(at).into_iter().filter(|section| section.level > 0);
+        headings
+            .map(|section| section.blocks.start)
+            .chain(self.headers[at].clone())
+            .filter(move |other| *other != at)
     }
 }
 
-/// For each of `blocks`, the places of the rows that name its columns. It is empty for all but a table's body.
-pub(super) fn table_headers(blocks: &[&Block]) -> Vec<Range<usize>> {
+fn table_headers(blocks: &[&Block], sections: &[Section]) -> Vec<Range<usize>> {
     let mut header = 0..0;
-    let header_of = |(at, block): (usize, &&Block)| match block.role() {
-        Role::Row { is_header: true, starts_table } => {
-            header = if header.end == at && !starts_table { header.start..at + 1 } else { at..at + 1 };
-            0..0
-        }
-        Role::Row { starts_table: false, .. } => header.clone(),
-        Role::Drawing => 0..0,
-        _ => {
+    let header_of = |(at, block): (usize, &&Block)| {
+        if sections.binary_search_by_key(&at, |section| section.blocks.start).is_ok() {
             header = 0..0;
-            0..0
+        }
+        match block.role() {
+            Role::Row { is_header: true, starts_table } => {
+                let is_lower_tier = header.end == at && !header.is_empty() && !starts_table;
+                header = if is_lower_tier { header.start..at + 1 } else { at..at + 1 };
+                0..0
+            }
+            Role::Row { starts_table: false, .. } => header.clone(),
+            Role::Drawing => 0..0,
+            _ => {
+                header = 0..0;
+                0..0
+            }
         }
     };
     blocks.iter().enumerate().map(header_of).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::document::Part;
-
-    #[test]
-    fn numbered_lines_are_headings_unless_they_are_lists_quantities_or_contents() {
-        let lines = [
-            "1.1 目的 .... 3",
-            "５．画面",
-            "5.1. ウインドウ",
-            "1. 開く",
-            "5. 閉じる",
-            "6. 保存する",
-            "1.5 倍にする",
-            "5.2スクロール",
-            "5.3. 次の場合は使わない。",
-            "第6章 帳票",
-            "2026-04-01 改訂",
-        ];
-        let blocks = lines.iter().map(|line| Block::paragraph((*line).into())).collect();
-        let sections = Document::new(Layout::Prose, vec![Part::new("", blocks)]).sections();
-        let found =
-            Vec::from_iter(sections.into_iter().map(|section| (section.number.unwrap(), section.blocks)));
-        assert_eq!(found, [(vec![5], 1..9), (vec![5, 1], 2..7), (vec![5, 2], 7..9), (vec![6], 9..11)]);
-    }
 }

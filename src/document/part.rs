@@ -1,6 +1,8 @@
 //! Which of a document a `part` argument means.
 
-use super::outline::{Section, numbered};
+use super::front::Matter;
+use super::outline::Outline;
+use super::sections::{Section, numbered};
 use super::{Document, Layout, Numbers, Omission};
 use crate::text::caseless;
 
@@ -21,9 +23,13 @@ impl Document {
         match self.layout {
             Layout::Pages => vec![Numbers((1..=self.parts.len()).collect()).to_string()],
             Layout::Prose | Layout::Text { .. } => {
-                let listed =
-                    self.named_sections().into_iter().filter(|section| section.level <= DEEPEST_LISTED);
-                listed.map(|section| section.name).collect()
+                let outline = Outline::of(self);
+                let listed = outline.sections.iter().filter(|section| section.level <= DEEPEST_LISTED);
+                outline
+                    .name_of_start()
+                    .into_iter()
+                    .chain(listed.map(|section| section.name.clone()))
+                    .collect()
             }
             _ => self.parts.iter().map(|part| part.name.clone()).collect(),
         }
@@ -42,38 +48,39 @@ impl Document {
 
     /// The sheets, slides, pages or sections that `wanted` means.
     pub fn with_only_part(&self, wanted: &str) -> Self {
-        let sections = self.named_sections();
-        if sections.is_empty() && self.layout.is_prose() {
+        let outline = Outline::of(self);
+        if outline.sections.is_empty() && self.layout.is_prose() {
             return self.clone().omitting([Omission::NoSuchPart]);
         }
-        let chosen = self.sections_named(&sections, wanted);
+        let mut kept = vec![false; outline.blocks.len()];
+        if outline.name_of_start().is_some_and(|start| comparable(wanted) == start) {
+            kept[..outline.sections[0].blocks.start].fill(true);
+            return self.with_only(&kept);
+        }
+        let chosen = outline.sections_named(wanted);
         let narrowed = if chosen.iter().all(|section| section.level == 0) {
             self.with_parts(chosen.iter().map(|section| self.parts[section.part].clone()).collect())
         } else {
-            let mut kept = vec![false; self.blocks().count()];
             chosen.iter().for_each(|section| kept[section.blocks.clone()].fill(true));
             self.with_only(&kept)
         };
         narrowed.omitting(chosen.is_empty().then_some(Omission::NoSuchPart))
     }
+}
 
-    /// The sections, and the start of prose that comes before them.
-    pub(super) fn named_sections(&self) -> Vec<Section> {
-        let mut sections = self.sections();
-        if let Some(first) = sections.first().filter(|first| self.layout.is_prose() && first.blocks.start > 0)
-        {
-            let blocks = 0..first.blocks.start;
-            sections.insert(0, Section { part: 0, blocks, level: 1, name: START.into(), number: None });
-        }
-        sections
+impl Outline<'_> {
+    /// What `part` calls the blocks before the first section, if there are both.
+    pub(super) fn name_of_start(&self) -> Option<String> {
+        self.sections.first().filter(|first| first.blocks.start > 0).map(|_| START.to_owned())
     }
 
     /// By the first of these that finds any: a part's whole name, its position, a heading's whole name, a
     /// section's number, some of a part's name, some of a heading.
-    pub(super) fn sections_named<'a>(&self, sections: &'a [Section], wanted: &str) -> Vec<&'a Section> {
+    pub fn sections_named(&self, wanted: &str) -> Vec<&Section> {
+        let (document, sections) = (self.document, &self.sections);
         let name = comparable(wanted);
         // "3" in a Word document is the chapter that says so, and not the third heading.
-        let positions = numbers(wanted, self.parts.len()).filter(|_| !self.layout.is_prose());
+        let positions = numbers(wanted, document.parts.len()).filter(|_| !document.layout.is_prose());
         let number = section_number(&name);
         let is_in_name = |section: &Section| {
             positions.is_none() && number.is_none() && comparable(&section.name).contains(&name)
@@ -93,8 +100,8 @@ impl Document {
         let found = found.into_iter().find(|found| !found.is_empty()).unwrap_or_default();
         // A table of contents has the same headings, with nothing under them but more headings.
         let has_body = |section: &&Section| {
-            let inside = |other: &&Section| other.level > 0 && section.blocks.contains(&other.blocks.start);
-            section.level == 0 || sections.iter().filter(inside).count() < section.blocks.len()
+            let is_body = |at: usize| !self.starts_section(at) && self.matter[at] != Matter::CoverOrContents;
+            section.level == 0 || section.blocks.clone().any(is_body)
         };
         let with_body = Vec::from_iter(found.iter().copied().filter(has_body));
         if with_body.is_empty() { found } else { with_body }

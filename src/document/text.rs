@@ -166,6 +166,10 @@ impl Text {
         self
     }
 
+    pub fn without_asides(&self) -> Self {
+        Self(self.0.iter().filter(|span| !matches!(span.content, Content::Aside(..))).cloned().collect())
+    }
+
     /// What stands between its line breaks.
     pub fn lines(&self) -> Vec<Self> {
         let (mut lines, mut line) = (Vec::new(), Self::default());
@@ -218,6 +222,36 @@ impl Text {
             }
         }
         plain.into()
+    }
+
+    /// The targets of its links, and of those in its asides.
+    pub(super) fn links(&self) -> Vec<&str> {
+        let inner = self.0.iter().flat_map(|span| {
+            if let Content::Aside(_, text) = &span.content { text.links() } else { Vec::new() }
+        });
+        self.0.iter().filter_map(|span| span.marks.link.as_deref()).chain(inner).collect()
+    }
+
+    /// Visits its words in order and then the targets of its links, each with what parts it from the next.
+    pub(super) fn each_string(&mut self, visit: &mut dyn FnMut(&mut String, &str)) {
+        let visit_boxed = |text: &mut Box<str>, visit: &mut dyn FnMut(&mut String, &str)| {
+            let mut string = text.to_string();
+            visit(&mut String::new(), " ");
+            visit(&mut string, " ");
+            *text = string.into();
+        };
+        for span in &mut self.0 {
+            match &mut span.content {
+                Content::Words(words) | Content::Formula(words) => visit(words, ""),
+                Content::Picture { description, .. } => visit_boxed(description, visit),
+                Content::Aside(_, text) => {
+                    visit(&mut String::new(), " ");
+                    text.each_string(visit);
+                }
+                _ => {}
+            }
+        }
+        self.0.iter_mut().flat_map(|span| &mut span.marks.link).for_each(|link| visit_boxed(link, visit));
     }
 
     /// The bytes of its words, links and asides.

@@ -30,6 +30,11 @@ impl Document {
         }
         Written { parts, legend: writer.legend }
     }
+
+    /// All its parts as one text.
+    pub fn to_text(&self) -> String {
+        self.write().parts.into_iter().map(|part| part.text).collect()
+    }
 }
 
 /// One of a span's marks.
@@ -100,6 +105,7 @@ impl Writer {
                     self.text(&arrow.label);
                 }
             }
+            Block::Gap => self.out.push('…'),
             Block::Source { line, .. } => return self.out.push_str(line),
         }
         self.out.push('\n');

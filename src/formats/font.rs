@@ -76,7 +76,7 @@ pub(super) fn unmark_ordinary_colours<'a>(blocks: impl IntoIterator<Item = &'a m
         by_level
             .entry(level)
             .or_default()
-            .extend(texts_mut(block).into_iter().filter(|text| !text.is_blank()));
+            .extend(block.texts_mut().into_iter().filter(|text| !text.is_blank()));
     }
     for (level, mut texts) in by_level {
         let mut counts: HashMap<Colour, usize> = HashMap::new();
@@ -91,17 +91,6 @@ pub(super) fn unmark_ordinary_colours<'a>(blocks: impl IntoIterator<Item = &'a m
         for text in &mut texts {
             text.mark(|marks| marks.colour = marks.colour.filter(|colour| *colour != ordinary));
         }
-    }
-}
-
-/// The texts of a block. A row has one for each cell that it lists.
-pub(super) fn texts_mut(block: &mut Block) -> Vec<&mut Text> {
-    match block {
-        Block::Heading { text, .. } | Block::Paragraph { text, .. } => vec![text],
-        Block::Row(row) => row.cells.iter_mut().map(|cell| &mut cell.text).collect(),
-        Block::Shapes(texts) => texts.iter_mut().collect(),
-        Block::Arrow(arrow) => vec![&mut arrow.from, &mut arrow.to, &mut arrow.label],
-        Block::Source { .. } => Vec::new(),
     }
 }
 

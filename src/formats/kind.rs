@@ -41,6 +41,44 @@ impl Kind {
             _ => Self::Text,
         }
     }
+
+    /// Whether the name is that of something written to be read, as against a log, a key, settings or a dump.
+    pub fn is_document(name: &str) -> bool {
+        let name = name.trim().to_ascii_lowercase();
+        let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
+        let has_word =
+            |words: &[&str]| stem.split(|c: char| !c.is_ascii_alphabetic()).any(|word| words.contains(&word));
+        // Backlog shows a `.txt` file in the browser, so people save anything as one.
+        let is_other = has_word(&[
+            "log",
+            "logs",
+            "env",
+            "pem",
+            "har",
+            "dump",
+            "stacktrace",
+            "rsa",
+            "credentials",
+            "secrets",
+            "accesskeys",
+        ]) || stem
+            .trim_end_matches(|c: char| !c.is_alphabetic())
+            .strip_suffix("ログ")
+            .is_some_and(|before| !before.ends_with(['タ', 'ア', 'ク', 'ブ']));
+        match extension {
+            "txt" | "text" | "csv" | "tsv" => !is_other,
+            "md" | "markdown" | "adoc" | "rst" | "rtf" | "html" | "htm" | "mht" | "mhtml" | "eml"
+            | "mbox" | "drawio" | "dio" | "puml" | "plantuml" | "mmd" | "feature" | "proto" | "graphql" => {
+                true
+            }
+            "json" | "yaml" | "yml" | "xml" | "svg" => {
+                ["openapi", "swagger", "schema", "drawio", "仕様", "定義"]
+                    .iter()
+                    .any(|word| stem.contains(word))
+            }
+            _ => matches!(Self::of(&name), Self::Workbook | Self::Word | Self::Slides | Self::Pdf),
+        }
+    }
 }
 
 /// The reader that a file's bytes need.

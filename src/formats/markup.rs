@@ -1,6 +1,6 @@
 //! Text whose lines are kept as they are, each with its role: a heading, a table's row, or neither.
 
-use crate::document::{Block, Role};
+use crate::document::{Block, Document, Layout, Part, Role};
 
 /// Beyond this many, the rest of a text is kept in longer pieces, since a block takes more memory than a short line.
 const MAX_SINGLE_LINES: usize = 200_000;
@@ -9,6 +9,7 @@ const PIECE_BYTES: usize = 2 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     Markdown,
+    Backlog,
     /// Values between commas or tabs.
     Table,
 }
@@ -22,10 +23,12 @@ impl Notation {
     fn heading_level(self, line: &str) -> Option<u8> {
         let title = match self {
             Self::Markdown => line.trim_start_matches('#'),
+            Self::Backlog => line.trim_start_matches('*'),
             Self::Table => return None,
         };
         // Backlog's older Markdown needs no space, but `#123` and `#include` are no headings.
-        let is_title = title.starts_with(' ') || title.starts_with(|c: char| !c.is_ascii());
+        let is_title =
+            self == Self::Backlog || title.starts_with(' ') || title.starts_with(|c: char| !c.is_ascii());
         Some(line.len() - title.len())
             .filter(|level| (1..=6).contains(level) && is_title)
             .map(|level| level as u8)
@@ -35,6 +38,10 @@ impl Notation {
         let line = line.trim_start();
         match self {
             Self::Markdown => line.starts_with("```") || line.starts_with("~~~"),
+            Self::Backlog => {
+                (line.starts_with("{code") || line.trim_end().ends_with("{/code}"))
+                    && !(line.starts_with("{code") && line.contains("{/code}"))
+            }
             Self::Table => false,
         }
     }
@@ -45,6 +52,11 @@ impl Notation {
             _ => line.contains(['|', '\t']),
         }
     }
+}
+
+/// The text of a wiki page or a Backlog document.
+pub fn page(text: &str, notation: Notation) -> Document {
+    Document::new(Layout::Prose, vec![Part::new("", blocks(text, notation))])
 }
 
 /// The blocks, written one after another, are `text` again.
@@ -66,6 +78,14 @@ pub fn blocks(text: &str, notation: Notation) -> Vec<Block> {
             is_in_quotes = false;
         }
         is_in_code ^= notation.starts_or_ends_code(line);
+        if notation == Notation::Markdown
+            && !is_in_code
+            && let Some(level) = underlined_level(line)
+            && let Some(Block::Source { line: title, role: role @ Role::Body }) = blocks.last_mut()
+            && title.starts_with(|c: char| !c.is_whitespace() && !"-*+>`~".contains(c))
+        {
+            *role = Role::Heading(level);
+        }
         let role = match notation.heading_level(line) {
             _ if is_in_code => Role::Body,
             Some(level) => Role::Heading(level),
@@ -78,6 +98,12 @@ pub fn blocks(text: &str, notation: Notation) -> Vec<Block> {
         blocks.push(Block::Source { line: line.to_owned(), role });
     }
     blocks
+}
+
+/// The level of the heading that a line of `=` or `-` stands under.
+fn underlined_level(line: &str) -> Option<u8> {
+    let is_all = |sign| line.trim_end().len() > 2 && line.trim_end().chars().all(|c| c == sign);
+    is_all('=').then_some(1).or(is_all('-').then_some(2))
 }
 
 /// Markdown's `|---|:--|`.
@@ -96,6 +122,13 @@ mod tests {
         let mut roles = vec![Role::Heading(1), row(true, true), row(false, true), row(false, false)];
         roles.extend([Role::Body; 4].into_iter().chain([Role::Heading(2)]));
         assert_eq!(Vec::from_iter(blocks(text, Notation::Markdown).iter().map(Block::role)), roles);
+    }
+
+    #[test]
+    fn headings_are_known_in_backlogs_notation_and_by_their_underline() {
+        let backlog = page("*概要\n{code}\n* ポインタ\n{/code}\n** 7.17 締め\n# メモ\n", Notation::Backlog);
+        assert_eq!(backlog.part_names, ["概要", "7.17 締め"]);
+        assert_eq!(page("概要\n====\n* 項目\n---\n\n---\n", Notation::Markdown).part_names, ["概要"]);
     }
 
     #[test]

@@ -11,8 +11,9 @@ use super::unread::Source;
 use super::{Presenter, Reply, Shape};
 use crate::backlog::{ChangedField, Comment, File, Id, Issue, IssueKey, PageId};
 use crate::budget::{Fill, Rank};
-use crate::review::{Edit, IssueContext, LinkedPage, Neighbour, Requirement};
-use files::FileContents;
+use crate::document::{Legend, Passages};
+use crate::review::{Edit, FoundContent, FoundDocument, IssueContext, LinkedPage, Neighbour, Requirement};
+use files::Contents;
 use gaps::ContextNote;
 pub(super) use gaps::unread_for;
 
@@ -60,7 +61,7 @@ impl Presenter {
     pub fn whole_issue(&self, IssueContext { own, around, max_tokens }: IssueContext) -> ShownIssue {
         let key = own.issue.key().clone();
         let notes = gaps::notes(&key, &around);
-        let mut contents = FileContents { files: around.files, max_tokens };
+        let mut contents = Contents { chosen: around.documents, legend: Legend::default(), max_tokens };
 
         let mut whole = self.requirement(Shape::Issue, own, &mut contents);
         let mut parent = None;
@@ -89,6 +90,10 @@ impl Presenter {
             let rows = neighbours.into_iter().map(|neighbour| self.neighbour(shape, neighbour));
             whole.set(field, Node::list(Fill::EveryRow, rows).ranked(DOCUMENTS));
         }
+        let found = std::mem::take(&mut contents.chosen.found);
+        let found = found.into_iter().map(|found| self.found_document(found, &mut contents));
+        whole.set("foundDocuments", Node::list(Fill::EveryRow, found).ranked(DOCUMENTS));
+        whole.set("marks", Node::from(json!(contents.legend.sentence())).ranked(DISCUSSION));
         let pull_requests = self.compact(Shape::Plain, json!(around.pull_requests));
         whole.set("pullRequests", Node::from(pull_requests).ranked(DISCUSSION));
 
@@ -99,7 +104,7 @@ impl Presenter {
         ShownIssue { node, whole: Some(key), notes }
     }
 
-    fn requirement(&self, shape: Shape, requirement: Requirement, contents: &mut FileContents) -> Node {
+    fn requirement(&self, shape: Shape, requirement: Requirement, contents: &mut Contents) -> Node {
         let Requirement { issue, comments, pinned, notices, edits, pages, linked_files } = requirement;
         let key = issue.key().clone();
         let mut shown = self.issue_node(shape, issue.clone());
@@ -121,7 +126,10 @@ impl Presenter {
         }
         let edits = edits.into_iter().map(|edit| self.edit(edit).into());
         shown.set("edits", Node::list(Fill::FromEnd, edits).ranked(DISCUSSION));
-        let pages = pages.into_iter().map(|linked| self.linked_page(linked, contents));
+        let pages = pages.into_iter().map(|linked| {
+            let passages = contents.chosen.pages.extract_if(.., |(id, _)| id == linked.page.id()).next();
+            self.linked_page(linked, passages.map(|(_, passages)| passages), contents)
+        });
         shown.set("linkedDocuments", Node::list(Fill::EveryRow, pages).ranked(DOCUMENTS));
         shown
     }
@@ -157,18 +165,40 @@ impl Presenter {
         self.adding(remark, "attachments", self.compact(Shape::File, added))
     }
 
-    fn edit(&self, Edit { field, created, created_user, removed, added }: Edit) -> Value {
+    pub(super) fn edit(&self, Edit { field, created, created_user, removed, added }: Edit) -> Value {
         let edit = json!({"field": field, "created": created, "createdUser": created_user, "removed": removed, "added": added});
         self.compact(Shape::Plain, edit)
     }
 
-    fn linked_page(&self, linked: LinkedPage, contents: &mut FileContents) -> Node {
-        let LinkedPage { page, project, comments, linked_from, .. } = linked;
+    fn found_document(
+        &self,
+        FoundDocument { origin, content }: FoundDocument,
+        contents: &mut Contents,
+    ) -> Node {
+        let mut shown = match content {
+            FoundContent::File(file) => self.found_file(*file, contents),
+            FoundContent::Page(linked, passages) => self.linked_page(*linked, Some(*passages), contents),
+        };
+        shown.set("foundIn", json!(origin));
+        shown
+    }
+
+    fn linked_page(&self, linked: LinkedPage, passages: Option<Passages>, contents: &mut Contents) -> Node {
+        let LinkedPage { mut page, project, comments, edits, linked_from, .. } = linked;
+        let (mut resume, mut unread) = (Resume::Cursor(Vec::new()), Vec::new());
+        // A cursor counts in the whole text.
+        if let Some(passages) = passages.filter(|passages| passages.document.is_selection) {
+            (resume, unread) = (Resume::FromStart, files::left_out(&passages, &Source::page(page.id())));
+            page = page.with_text(passages.document.to_text());
+        }
         let (id, attachments, shared_files) = (page.id().clone(), page.attachments(), page.shared_files());
         let text_field = page.text_field();
         let mut shown = Node::from(self.page(Shape::LinkedPage, page, project.as_ref()))
             .ranking(&[text_field], Rank::SUBJECT)
-            .read_by(Source::page(&id), Resume::Cursor(Vec::new()));
+            .lacking(unread)
+            .read_by(Source::page(&id), resume);
+        let edits = edits.into_iter().map(|edit| self.edit(edit).into());
+        shown.set("edits", Node::list(Fill::FromEnd, edits).ranked(DISCUSSION));
         shown.set("linkedFrom", json!(linked_from.map(|id| Source::page(&id).what)));
         let owned =
             |files: Vec<File>| Vec::from_iter(files.into_iter().map(|file| (file, id.clone().into())));

@@ -5,9 +5,9 @@ use serde_json::{Map, Value, json};
 
 use super::follow_up::FollowUp;
 use super::unread::{Source, Why};
-use super::{Presenter, Reply, Shape};
+use super::{Presenter, Reply};
 use crate::backlog::{AllowedFile, FileOwner};
-use crate::document::{Document, Image, ImageType, Layout, WrittenPart};
+use crate::document::{Document, Image, ImageType, Layout, Legend, WrittenPart};
 use crate::formats::{Unreadable, image_type};
 use crate::text::tokens::cost;
 
@@ -19,27 +19,25 @@ pub struct FileContent {
     pub left_out: Option<String>,
     /// The `part` that shows some of what is left out.
     pub part_left_out: Option<String>,
+    pub legend: Legend,
     images: Vec<Image>,
     notes: Vec<String>,
 }
 
 impl FileContent {
     /// Content that costs more than `max_tokens` will be cut, so it then comes with the names of all its parts.
-    pub fn new(document: Document, max_tokens: usize) -> Self {
+    pub fn new(document: &Document, max_tokens: usize) -> Self {
         let (written, part_left_out) = (document.write(), document.part_for_omissions());
         let Document { layout, entry, part_names, is_selection, pictures, omissions, .. } = document;
-        let meanings = written.legend.meanings();
-        let legend = (matches!(layout, Layout::Sheets) && !meanings.is_empty())
-            .then(|| format!("In the sheets, {}.", meanings.join("; ")));
+        let legend = written.legend;
         let losses = Vec::from_iter(omissions.iter().map(ToString::to_string));
         let mut fields = Map::new();
-        fields.extend(entry.map(|entry| ("entry".into(), entry.into())));
-        fields.extend(legend.clone().map(|legend| ("marks".into(), legend.into())));
+        fields.extend(entry.clone().map(|entry| ("entry".into(), entry.into())));
         let mut images = Vec::new();
         let mut set = |name: &str, value: Value| drop(fields.insert(name.into(), value));
         match layout {
             Layout::Text { encoding } => {
-                set("encoding", encoding.into());
+                set("encoding", encoding.as_str().into());
                 set("text", as_one_text(written.parts));
             }
             Layout::Prose => set("text", as_one_text(written.parts)),
@@ -48,20 +46,27 @@ impl FileContent {
             Layout::Pages => set("pages", as_rows(written.parts)),
             Layout::Diagrams => set("diagrams", as_rows(written.parts)),
             Layout::Archive(entries) => {
-                let rows = entries.into_iter().map(|entry| json!({"name": entry.name, "size": entry.size}));
+                let rows = entries.iter().map(|entry| json!({"name": entry.name, "size": entry.size}));
                 set("entries", rows.collect());
             }
-            Layout::Images(shown) => images = shown,
+            Layout::Images(shown) => images.clone_from(shown),
         }
         if !pictures.is_empty() {
-            let places = pictures.into_iter().map(|picture| (picture.name, Value::from(picture.place)));
+            let places = pictures.iter().map(|picture| (picture.name.clone(), Value::from(&*picture.place)));
             fields.insert("pictures".into(), places.collect());
         }
-        if !part_names.is_empty() && (is_selection || cost(&fields, max_tokens) > max_tokens) {
-            fields.insert("parts".into(), part_names.into());
+        if !part_names.is_empty() && (*is_selection || cost(&fields, max_tokens) > max_tokens) {
+            fields.insert("parts".into(), part_names.clone().into());
         }
         let left_out = (!losses.is_empty()).then(|| losses.join(" "));
-        Self { fields, left_out, part_left_out, images, notes: legend.into_iter().chain(losses).collect() }
+        Self {
+            fields,
+            left_out,
+            part_left_out,
+            legend,
+            images,
+            notes: legend.sentence().into_iter().chain(losses).collect(),
+        }
     }
 }
 
@@ -85,7 +90,7 @@ impl Presenter {
     /// A file with its content, as the whole of an answer.
     pub fn file(&self, file: &AllowedFile, document: Document, max_tokens: usize) -> Reply {
         // The file's name, its notes and a cursor also take room.
-        let content = FileContent::new(document, max_tokens * 3 / 4);
+        let content = FileContent::new(&document, max_tokens * 3 / 4);
         let mut body = self.file_entry(file);
         let call = FollowUp::File { owner: file.owner().clone(), id: file.id() };
         let source = match &content.part_left_out {
@@ -93,6 +98,7 @@ impl Presenter {
             None => Source::new("some of this file", None),
         };
         let unread = content.left_out.map(|why| source.unread(Why::Omitted(why)));
+        body.extend(content.legend.sentence().map(|marks| ("marks".into(), marks.into())));
         body.extend(content.fields);
         let images = content
             .images
@@ -118,15 +124,6 @@ impl Presenter {
         let content = BASE64_STANDARD.encode(bytes);
         let file = json!({"filename": file.name(), "contentType": media_type, "size": bytes.len(), "content": content});
         Reply { is_never_cut: true, ..Reply::new(file) }
-    }
-
-    /// A file or a folder in a listing of shared files.
-    pub fn shared_file_row(&self, mut row: Value) -> Value {
-        if let (true, Some(fields)) = (self.is_compact(), row.as_object_mut()) {
-            fields
-                .retain(|name, _| ["id", "type", "dir", "name", "size", "updated"].contains(&name.as_str()));
-        }
-        self.compact(Shape::Plain, row)
     }
 
     /// The page on which a person finds the file.

@@ -72,6 +72,7 @@ pub(super) enum FollowUp {
     Folder {
         project: ProjectKey,
         path: String,
+        keyword: Option<String>,
     },
     PullRequestComment {
         project: ProjectKey,
@@ -107,7 +108,7 @@ impl FollowUp {
             }
             Link::WikiNamed(..) => Self::WikiAtUrl(written.to_owned()),
             Link::SharedPath(project, names) if !names.last().is_some_and(|name| name.contains('.')) => {
-                Self::Folder { project, path: names.join("/") }
+                Self::Folder { project, path: names.join("/"), keyword: None }
             }
             Link::SharedPath(..) | Link::SharedFile(_) | Link::DocumentFile(..) => {
                 Self::FileAtUrl(written.to_owned())
@@ -167,9 +168,10 @@ impl FollowUp {
             Self::DocumentComments(id) => ToolCall::new("get_document_comments", json!({"documentId": id})),
             Self::File { owner, id } => ToolCall::new("get_file", naming(owner)).with("fileId", id.0.get()),
             Self::FileAtUrl(url) => ToolCall::new("get_file", json!({"url": url})),
-            Self::Folder { project, path } => {
-                ToolCall::new("get_shared_files", json!({"projectKey": project, "path": path}))
-            }
+            Self::Folder { project, path, keyword } => ToolCall::new(
+                "get_shared_files",
+                json!({"projectKey": project, "path": path, "keyword": keyword}),
+            ),
             Self::PullRequestComment { project, repo, number, id } => {
                 let pull_request = json!({"projectKey": project, "repoName": repo, "number": number});
                 only_comment(ToolCall::new("get_pull_request_comments", pull_request), *id)

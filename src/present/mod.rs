@@ -5,6 +5,7 @@ mod comments;
 mod compact;
 mod context;
 mod file;
+mod folders;
 mod follow_up;
 mod marks;
 mod matches;
@@ -18,6 +19,7 @@ mod unread;
 
 pub use compact::Presenter;
 pub use follow_up::ToolCall;
+pub use page::AskedOfPage;
 pub use render::{RenderOptions, Rendered};
 pub use reply::Reply;
 pub use shape::Shape;

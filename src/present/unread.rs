@@ -10,7 +10,7 @@ use crate::budget::Cursor;
 use crate::review::Reason;
 
 /// An entry names this many parts for each reason, and counts the others.
-const PARTS_NAMED: usize = 20;
+const PARTS_NAMED: usize = 12;
 
 /// Something that can be named in `unread`, and the call that reads it.
 #[derive(Clone, Debug)]
@@ -45,6 +45,8 @@ pub(super) enum Why {
     /// What a reader says that it left out of a file, in sentences that hold nothing of the file's own text.
     #[error("{0}")]
     Omitted(String),
+    #[error("Did not fit")]
+    DidNotFit,
     #[error("On the next page")]
     NextPage,
     #[error("Only its row fitted this call")]
@@ -75,7 +77,10 @@ fn explain(reason: &Reason) -> String {
             "An attachment of another issue. get_file reads it with that issue's key".into()
         }
         Reason::Struck => "The text strikes out its name".into(),
-        Reason::Superseded => "A newer file has the same name".into(),
+        Reason::NotRelevant => "Does not seem to concern this change".into(),
+        Reason::NameNotFound => "No file of this name was found".into(),
+        Reason::NoSource => "A source must be a shared folder or file, a wiki page or a document".into(),
+        Reason::Superseded => "A newer file is another version of it".into(),
         Reason::Unreadable(reason) => format!("The content is not shown: {reason}"),
     }
 }

@@ -62,6 +62,7 @@ fn structure_of_block(block: &Block) -> usize {
                 .map(|cell| size_of::<Cell>() + structure_of_text(&cell.text))
                 .sum::<usize>()
         }
+        Block::Gap => 0,
         Block::Shapes(texts) => texts.iter().map(structure_of_text).sum(),
         Block::Arrow(arrow) => [&arrow.from, &arrow.to, &arrow.label].map(structure_of_text).iter().sum(),
         Block::Source { .. } => ROUNDING,

@@ -6,16 +6,16 @@
 
 mod citing;
 mod discussion;
+mod documents;
 mod edits;
 mod family;
 mod fetch;
-mod file_order;
-mod files;
 mod gap;
 mod lineage;
 mod mentioned;
 mod neighbour;
 mod notices;
+mod page_edits;
 mod pages;
 mod pull_requests;
 mod thread;
@@ -23,14 +23,14 @@ mod unfollowable;
 mod unfollowed;
 
 use super::citations::{Citation, Citations};
-use crate::backlog::{AllowedIssue, Issue, IssueKey, Result, Session};
+use crate::backlog::{AllowedIssue, Issue, IssueKey, Result, Session, text};
 use citing::Citing;
+pub use documents::{Chosen, ContextFile, FileChanges, FoundContent, FoundDocument, MAX_SOURCES};
+use documents::{Documents, Leads};
 pub use edits::Edit;
 use family::Family;
 pub use family::{MAX_CHILDREN, Relatives};
 use fetch::{Fetcher, Memo, Priority};
-pub use files::ContextFile;
-use files::Files;
 use gap::Gaps;
 pub use gap::{Gap, Part, Reason};
 use lineage::Lineage;
@@ -38,6 +38,7 @@ use mentioned::Mentions;
 pub use neighbour::Neighbour;
 use neighbour::NeighbourComments;
 use notices::PullRequest;
+pub use page_edits::{PageEdits, page_edits};
 pub use pages::LinkedPage;
 use pages::Pages;
 use pull_requests::PullRequests;
@@ -48,12 +49,21 @@ pub use unfollowed::{links_in_body, links_in_comments};
 /// Requests for an issue's context, after the issue itself is read, which can take two.
 pub(super) const MAX_REQUESTS: usize = 28;
 
+/// The same where folders are walked.
+const MAX_REQUESTS_WITH_FOLDERS: usize = 58;
+/// About what a related or cited issue costs with its last comments. Passages leave room for them.
+const NEIGHBOUR_TOKENS: usize = 400;
+
 /// The text that led to the issue: a pull request's body, or a pasted URL.
 #[derive(Clone, Copy, Default)]
 pub struct Focus<'a> {
     pub text: &'a str,
-    /// The pull request's title, or else empty.
-    pub title: &'a str,
+    /// Its words, or else none.
+    pub pull: crate::text::PullRequest<'a>,
+    /// The URLs of what the repository's reviews should consult.
+    pub sources: &'a [String],
+    /// Of the session's requests, this many are only for walking folders.
+    pub requests_for_folders: usize,
     /// Of a pull request's several issues, only the first carries the pages and files that its body links to.
     pub only_comments: bool,
 }
@@ -66,8 +76,7 @@ pub struct Surroundings {
     pub mentioned: Vec<Neighbour>,
     pub cited_by: Vec<Neighbour>,
     pub pull_requests: Vec<PullRequest>,
-    /// The files whose content was read, whoever owns them.
-    pub files: Vec<ContextFile>,
+    pub documents: Chosen,
     pub gaps: Vec<Gap>,
 }
 
@@ -95,8 +104,9 @@ pub async fn issue_in_context(
     if session.returns_raw_json() {
         return IssueContext::alone(issue);
     }
+    let session = &session.limited_to(MAX_REQUESTS_WITH_FOLDERS);
     let cited_by_focus = focus_citations(session, &issue, focus);
-    let mut fetcher = Fetcher::new(session.limited_to(MAX_REQUESTS));
+    let mut fetcher = Fetcher::new(session.reserving(focus.requests_for_folders).limited_to(MAX_REQUESTS));
     let own = Thread::new(issue.clone(), Priority::Essential, cited_by_focus.clone(), max_tokens);
     let mut texts = Texts { lineage: Lineage::new(own, max_tokens), pages: Pages::default() };
     let (mut neighbourhood, mut own_files) = (Neighbourhood::new(&issue), Memo::default());
@@ -110,12 +120,12 @@ pub async fn issue_in_context(
     };
     fetcher.run_until(until_the_texts_are_read).await;
 
-    let mut files: Files = own_files.into_value().unwrap_or_default();
+    let mut documents: Documents = own_files.into_value().unwrap_or_default();
     let (for_files, cited) = (fetcher.session_for(Priority::Normal), texts.followed_citations());
-    let read_files = async {
-        files.follow_links(&for_files, &texts.lineage.threads, &cited).await;
-        files.read(&for_files, &texts.lineage.threads, &texts.pages).await;
-    };
+    let for_folders = if fetcher.is_frugal() { for_files.clone() } else { session.clone() };
+    let leads =
+        Leads { threads: &texts.lineage.threads, pages: &texts.pages, cited: &cited, pull: focus.pull };
+    let read_files = documents.read(&for_files, &for_folders, leads, focus.sources);
     tokio::join!(biased; read_files, fetcher.run(|fetcher| neighbourhood.advance(fetcher, &texts)));
     fetcher.run(|fetcher| texts.lineage.read_on(fetcher)).await;
 
@@ -127,26 +137,28 @@ pub async fn issue_in_context(
     cited.extend(pages.further_citations().cloned());
     lineage.report(&mut gaps);
     pages.report(&cited, &mut gaps);
-    files.report(&lineage.threads, &pages, &cited, &mut gaps);
+    let (linked_files, neighbours) = (documents.linked_files(), in_context.len() - lineage.threads.len());
+    let leads = Leads { threads: &lineage.threads, pages: &pages, cited: &cited, pull: focus.pull };
+    let documents = documents.finish(leads, max_tokens, neighbours * NEIGHBOUR_TOKENS, &mut gaps);
     let mentioned = mentions.finish(&comments, &lineage, &family, &pages, &in_context, &mut gaps);
     unfollowable::report_links(&lineage.threads, &cited, &mut gaps);
     unfollowable::report_attachments(&lineage.threads, &mentioned, &cited, &mut gaps);
     let relatives = family.finish(&comments, &in_context, &mut gaps);
     let cited_by = citing.finish(&comments, &in_context, &mut gaps);
-    let pull_requests = pull_requests.finish(lineage.own().discussion(), focus.title, &mut gaps);
+    let pull_requests = pull_requests.finish(lineage.own().discussion(), focus.pull.title, &mut gaps);
 
     let threads = lineage.threads.into_iter().enumerate();
     let mut ancestors = Vec::from_iter(threads.map(|(owner, thread)| thread.finish(pages.those_of(owner))));
-    let own = Requirement { linked_files: files.linked_files(), ..ancestors.remove(0) };
-    let (files, gaps) = (files.finish(), gaps.finish(&cited_by_focus));
-    let around = Surroundings { ancestors, relatives, mentioned, cited_by, pull_requests, files, gaps };
+    let own = Requirement { linked_files, ..ancestors.remove(0) };
+    let gaps = gaps.finish(&cited_by_focus);
+    let around = Surroundings { ancestors, relatives, mentioned, cited_by, pull_requests, documents, gaps };
     IssueContext { own, around, max_tokens }
 }
 
-async fn read_own_files(session: Session, issue: AllowedIssue) -> Result<Files> {
-    let mut files = Files::default();
-    files.read_if_few(&session, &[Thread::new(issue, Priority::Normal, Vec::new(), 0)]).await;
-    Ok(files)
+async fn read_own_files(session: Session, issue: AllowedIssue) -> Result<Documents> {
+    let mut documents = Documents::default();
+    documents.read_if_few(&session, &Thread::new(issue, Priority::Normal, Vec::new(), 0)).await;
+    Ok(documents)
 }
 
 /// The texts whose links are followed: those of the issue, of its ancestors, and of the pages that they link to.
@@ -159,6 +171,7 @@ impl Texts {
     fn advance(&mut self, fetcher: &mut Fetcher) {
         self.lineage.advance(fetcher);
         self.pages.advance(fetcher, self.lineage.threads.iter().map(Thread::citations));
+        self.pages.read_edits(fetcher, text(self.lineage.own().issue().raw(), "created"));
         let linked_comments = Vec::from_iter(self.citations().flat_map(Citations::comments));
         self.lineage.pin(fetcher, &linked_comments);
     }

@@ -7,8 +7,9 @@ mod links;
 mod which;
 
 pub use context::{
-    ContextFile, Edit, Focus, Gap, IssueContext, LinkedPage, MAX_CHILDREN, Neighbour, Part, Reason,
-    Requirement, Surroundings, issue_in_context, links_in_comments,
+    Chosen, ContextFile, Edit, FileChanges, Focus, FoundContent, FoundDocument, Gap, IssueContext,
+    LinkedPage, MAX_CHILDREN, MAX_SOURCES, Neighbour, PageEdits, Part, Reason, Requirement, Surroundings,
+    issue_in_context, links_in_comments, page_edits,
 };
 pub use keys::{Mention, links_as_its_own, mentions};
 pub use links::urls;

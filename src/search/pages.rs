@@ -3,6 +3,8 @@
 use super::found_pages::{Found, candidate};
 use super::{Hit, Ranked, SearchNote, wiki};
 use crate::backlog::{Error, Page, PageId, Params, Project, Result, Session};
+use crate::formats::markup::{self, Notation};
+use crate::passages::best_section;
 use crate::text::{Language, LanguageMix, Pool, Probe, Query};
 
 /// For the words as written, and again for their translations.
@@ -55,11 +57,15 @@ pub async fn ranked_pages(
     let ranked = pool.ranked();
     notes.extend((ranked.len() > count).then_some(SearchNote::MorePagesMatch));
     notes.push(if ranked.is_empty() { SearchNote::NoPageMatches } else { SearchNote::HowToReadPages });
-    let hit = |at: usize| Hit {
-        excerpt: pool.excerpt(candidate(&found[at]).body, PASSAGE_CHARS),
-        found: found[at].clone(),
-    };
-    let mut hits: Vec<_> = ranked.into_iter().take(count).map(|row| hit(row.at)).collect();
+    let mut hits = Vec::new();
+    for page in ranked.into_iter().take(count).map(|row| &found[row.at]) {
+        let text = page.text().unwrap_or_default();
+        let section = best_section(&markup::page(text, notation_of(session, page).await), &query);
+        hits.push(Hit {
+            excerpt: pool.excerpt(section.as_deref().unwrap_or(text), PASSAGE_CHARS),
+            found: page.clone(),
+        });
+    }
     session.mark_trashed(hits.iter_mut().map(|hit| &mut hit.found).collect()).await;
     hits.sort_by_key(|hit| hit.found.is_trashed());
     if session.returns_raw_json() {
@@ -126,5 +132,18 @@ async fn search_documents(session: &Session, projects: &[Project], probes: &[Pro
             }
             break;
         }
+    }
+}
+
+/// A project's notation is in the list of projects, which is nearly always cached.
+pub async fn notation_of(session: &Session, page: &Page) -> Notation {
+    let has_stars = page.text().is_some_and(|text| text.lines().any(|line| line.starts_with('*')));
+    match (page.id(), page.project_id()) {
+        (PageId::Wiki(_), Some(project))
+            if has_stars && session.uses_backlog_notation(project).await.unwrap_or(false) =>
+        {
+            Notation::Backlog
+        }
+        _ => Notation::Markdown,
     }
 }

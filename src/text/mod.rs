@@ -24,5 +24,6 @@ pub use passage::{EXCERPT_CHARS, passage};
 pub use pool::{Candidate, Pool};
 pub use probe::Probe;
 pub use query::{PullRequest, Query, is_change_kind};
+pub use scorer::{Score, Scorer};
 pub use script::{Language, LanguageMix, Script, script};
 pub use verdict::Verdict;

@@ -138,6 +138,14 @@ impl Query {
         query
     }
 
+    /// The words of an issue, and of the pull request that is made for it.
+    pub fn of_change(summary: &str, description: &str, pull: &PullRequest<'_>) -> Self {
+        let mut query = Self::of_pull_request(pull);
+        query.read(Signal::Title, summary);
+        query.read(Signal::Body, description);
+        query
+    }
+
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
     }

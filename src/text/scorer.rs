@@ -69,6 +69,16 @@ impl Signal {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Score {
+    /// Beside the best of the texts. It orders them, and does not tell whether any is good.
+    pub relevance: f32,
+    /// How much it holds of the terms that matter, where 1 is a term that only this text holds, and holds fully.
+    pub strength: f32,
+    /// The share of the title's words that the query has too.
+    pub title_covered: f32,
+}
+
 /// Each text is known by the order in which it was added.
 pub struct Scorer<'q> {
     pub(super) terms: &'q [Term],
@@ -133,6 +143,20 @@ impl<'q> Scorer<'q> {
         self.matchers[term].iter().enumerate().filter(move |(pattern, matcher)| {
             *pattern == 0 || matcher.pattern.language == Language::Japanese || title == Language::English
         })
+    }
+
+    pub fn scores(&self) -> Vec<Score> {
+        let rarity = self.rarity(self.texts.iter());
+        let relevance = self.relevance(&self.weights(rarity.iter().copied()));
+        let rarest = ((self.texts.len() as f32 + 1.0) / 1.5).ln();
+        let worth = |(term, rarity): (&Term, &f32)| if term.weak { 0.0 } else { rarity / rarest };
+        let by_signal = self.scores_by_signal(&Vec::from_iter(self.terms.iter().zip(&rarity).map(worth)));
+        let score = |((text, relevance), by_signal): ((&Measured, f32), [f32; 5])| Score {
+            relevance,
+            strength: Signal::ALL.iter().map(|signal| signal.weight() * by_signal[*signal as usize]).sum(),
+            title_covered: text.title_covered,
+        };
+        self.texts.iter().zip(relevance).zip(by_signal).map(score).collect()
     }
 
     /// Whether a text holds a term that is a reason to return it.

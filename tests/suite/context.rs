@@ -4,6 +4,7 @@ mod documents;
 mod files;
 mod hard_reviews;
 mod marker;
+mod passages;
 mod requirement;
 mod story;
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::allowed::{AllowedFile, FileOwner, Source};
 use super::folder_path::FolderPath;
-use crate::backlog::{Error, File, Id, Listing, Params, Project, ProjectId, Result, Thing, text};
+use crate::backlog::{Error, File, Id, Listing, Params, Project, ProjectId, Resource, Result, Thing, text};
 use crate::text::caseless;
 
 /// Backlog's English reference allows no more.
@@ -20,9 +20,15 @@ pub enum SharedEntry {
     Folder(FolderPath),
 }
 
+pub struct FolderPage {
+    /// Each with its row.
+    pub entries: Vec<(SharedEntry, Value)>,
+    pub has_more: bool,
+    pub is_cached: bool,
+}
+
 impl Project {
-    /// One page of a folder's files and folders.
-    pub async fn shared_folder(&self, folder: &FolderPath, params: &Params) -> Result<Listing> {
+    fn folder(&self, folder: &FolderPath) -> Resource {
         let mut resource = self.shared_files().below("metadata");
         for name in folder.names() {
             resource = resource.below(name);
@@ -30,11 +36,38 @@ impl Project {
         if folder.names().is_empty() {
             resource = resource.below("");
         }
-        let mut listing = resource.page(params).await?;
+        resource
+    }
+
+    fn own_rows(&self, mut listing: Listing) -> Listing {
         listing
             .rows
             .retain(|row| ProjectId::of(&row["projectId"]).is_none_or(|project| project == self.id()));
-        Ok(listing)
+        listing
+    }
+
+    /// Some of a folder's files and folders.
+    pub async fn shared_folder(&self, folder: &FolderPath, params: &Params) -> Result<Listing> {
+        Ok(self.own_rows(self.folder(folder).page(params).await?))
+    }
+
+    /// A folder's page of this number, from 0, as it is now.
+    pub async fn folder_page(&self, folder: &FolderPath, page: usize) -> Result<FolderPage> {
+        Ok(self.as_page(folder, self.folder(folder).fetch_and_cache_page(&nth_page(page)).await?, false))
+    }
+
+    /// The same, as read within the last minute.
+    pub async fn recent_folder_page(&self, folder: &FolderPath, page: usize) -> Result<FolderPage> {
+        match self.folder(folder).cached_page(&nth_page(page)) {
+            Some(listing) => Ok(self.as_page(folder, listing, true)),
+            None => self.folder_page(folder, page).await,
+        }
+    }
+
+    fn as_page(&self, folder: &FolderPath, listing: Listing, is_cached: bool) -> FolderPage {
+        let Listing { rows, received, .. } = self.own_rows(listing);
+        let entries = rows.into_iter().filter_map(|row| Some((self.entry(folder, &row)?, row)));
+        FolderPage { entries: entries.collect(), has_more: received >= PAGE_ROWS, is_cached }
     }
 
     /// What `path` names. It may come from a link in running text, and so have prose after its last name.

@@ -77,6 +77,13 @@ impl Page {
         self.raw["trashed"] == true
     }
 
+    /// The same page with only some of its text.
+    pub fn with_text(mut self, text: String) -> Self {
+        let field = self.text_field();
+        self.raw[field] = text.into();
+        self
+    }
+
     /// A timestamp that sorts as text.
     pub fn updated(&self) -> &str {
         text(&self.raw, "updated")

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::PullRequest;
+use super::{PullRequest, identifiers};
 
 /// Branches that others are merged into.
 const TRUNKS: [&str; 3] = ["main", "master", "develop"];
@@ -55,6 +55,26 @@ pub fn current_branch(base: Option<&str>) -> Result<PullRequest> {
             "--no-show-signature",
         ])?,
     };
+    let diff = match &base {
+        Some(base) => git(&[
+            "diff",
+            "--unified=0",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-relative",
+            &base.parted_at,
+            "--",
+        ])?,
+        None => git(&[
+            "show",
+            "--format=",
+            "--unified=0",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-relative",
+            "--no-show-signature",
+        ])?,
+    };
     let (source, messages, paths) = match base {
         Some(Base { name, parted_at, commits_since }) => (
             format!(
@@ -85,6 +105,8 @@ pub fn current_branch(base: Option<&str>) -> Result<PullRequest> {
         body: body.trim().chars().take(MAX_BODY_CHARS).collect(),
         author: author.chars().take(MAX_TITLE_CHARS).collect(),
         files: paths.split('\0').filter(|path| !path.is_empty()).take(MAX_FILES).map(str::to_owned).collect(),
+        keywords: identifiers::in_diff(&diff),
+        sources: Vec::new(),
         source,
     })
 }

@@ -1,6 +1,7 @@
 //! `review`: what the reviewer would get for a pull request, asked for as a client asks.
 
 mod git;
+mod identifiers;
 mod outline;
 mod report;
 
@@ -34,6 +35,9 @@ pub struct Options {
     /// The git branch that it would be merged into [default: the nearest of origin/HEAD, main, master and develop]
     #[arg(long, conflicts_with_all = ["title", "branch", "body"])]
     base: Option<String>,
+    /// The URL of a folder, page or document that reviews should consult. It may be repeated
+    #[arg(long = "source", value_name = "URL")]
+    sources: Vec<String>,
     /// A deployment to ask in place of the local settings, with the token in MCP_AUTH_TOKEN
     #[arg(long, conflicts_with = "sample")]
     url: Option<String>,
@@ -55,6 +59,10 @@ struct PullRequest {
     author: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     files: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keywords: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sources: Vec<String>,
     /// Where it came from, for the person.
     #[serde(skip)]
     source: String,
@@ -91,6 +99,13 @@ impl Server {
         if !takes("files") {
             pull.files.clear();
         }
+        ensure!(
+            pull.sources.is_empty() || takes("sources"),
+            "This deployment is too old for --source. Update it first"
+        );
+        if !takes("keywords") {
+            pull.keywords.clear();
+        }
         if !takes("author") {
             pull.author.clear();
         }
@@ -124,6 +139,7 @@ impl Options {
 
 pub async fn run(env: Env, options: &Options) -> Result<()> {
     let mut pull = options.pull_request()?;
+    pull.sources.clone_from(&options.sources);
     if let Some(author) = &options.author {
         pull.author.clone_from(author);
     }

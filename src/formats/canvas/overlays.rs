@@ -8,7 +8,6 @@ use kurbo::Rect;
 use super::shape::{Fill, Form, Place, Shape, Surface};
 use super::typeset::{width_of, words};
 use crate::document::{Block, Content, Marks, Omission, Text};
-use crate::formats::font::texts_mut;
 
 /// A higher oval is drawn around a group of things, and chooses none.
 const MAX_RING_HEIGHT: f64 = 72.0;
@@ -188,7 +187,7 @@ pub(super) fn mark(shapes: &mut [Shape], surface: Surface, omissions: &mut BTree
 }
 
 fn change_text(shape: &mut Shape, place: &Place, change: impl FnOnce(&mut Text)) {
-    let texts = shape.blocks.get_mut(place.block).map(texts_mut).unwrap_or_default();
+    let texts = shape.blocks.get_mut(place.block).map(Block::texts_mut).unwrap_or_default();
     if let Some(text) = texts.into_iter().nth(place.cell) {
         change(text);
     }

@@ -3,7 +3,6 @@
 use kurbo::{Affine, Point, Rect};
 
 use crate::document::{Block, Marks, Rgb, Text};
-use crate::formats::font::texts_mut;
 
 /// What the shapes are drawn on.
 #[derive(Clone, Copy, PartialEq)]
@@ -159,7 +158,7 @@ impl Shape {
     }
 
     pub(super) fn mark(&mut self, change: impl Fn(&mut Marks)) {
-        self.blocks.iter_mut().flat_map(texts_mut).for_each(|text| text.mark(&change));
+        self.blocks.iter_mut().flat_map(Block::texts_mut).for_each(|text| text.mark(&change));
     }
 
     pub(super) fn become_background(&mut self) -> Vec<Block> {

@@ -8,7 +8,6 @@ use bytes::Bytes;
 use super::compound;
 use crate::document::{Block, Content, Document, Omission, Part, Text};
 use crate::formats::canvas::Canvas;
-use crate::formats::font::texts_mut;
 use crate::formats::office_package::Package;
 use crate::formats::part::picture_name;
 use crate::formats::{Budget, Wanted, read_within};
@@ -95,7 +94,7 @@ impl<'a> Extras<'a> {
         }
         document.parts.retain(|part| !part.hidden && !part.blocks.is_empty());
         let blocks = document.parts.iter_mut().flat_map(|part| &mut part.blocks);
-        blocks.flat_map(texts_mut).for_each(unnumber_pictures);
+        blocks.flat_map(Block::texts_mut).for_each(unnumber_pictures);
         Some(document).filter(|document| !document.parts.is_empty())
     }
 

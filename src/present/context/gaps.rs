@@ -1,6 +1,7 @@
 //! What a context lacks: for a model in `unread`, and for a person in the note.
 
-use crate::backlog::{Id, IssueId, IssueKey, Link};
+use crate::backlog::{Id, IssueId, IssueKey, Link, PageId};
+use crate::passages::names::stem;
 use crate::present::follow_up::FollowUp;
 use crate::present::unread::{Source, Unread, Why};
 use crate::review::{Gap, Part, Reason, Surroundings};
@@ -42,7 +43,8 @@ pub(super) fn notes(issue: &IssueKey, around: &Surroundings) -> Vec<ContextNote>
                     Part::Issue(_) | Part::Rows(_) => ("cited issues", issue),
                     Part::Citing(of) => ("citing issues", of),
                     Part::PullRequests { of, .. } => ("pull requests", of),
-                    Part::File { .. } => ("files", issue),
+                    Part::File { .. } | Part::Folder { .. } | Part::NamedFile { .. } => ("files", issue),
+                    Part::ChildPages { .. } | Part::PageEdits(_) => ("links", issue),
                     Part::Linked(..)
                     | Part::DocumentComments(_)
                     | Part::Outside(_)
@@ -125,6 +127,35 @@ fn unread(Gap { part, reason }: Gap) -> Unread {
         Part::Linked(link, written) => Source::new(&written, FollowUp::for_link(link, &written)),
         Part::DocumentComments(id) => Source::document_comments(&id),
         Part::File { owner, id, name } => Source::file(&owner, id, &name),
+        Part::Folder { project, path, files, examples, unopened } => {
+            let mut what = format!("The folder {path}: {files} other files");
+            if !examples.is_empty() {
+                what += &format!(", such as {}", examples.join(", "));
+            }
+            if unopened > 0 {
+                what += &format!("; {unopened} folders were not opened");
+            }
+            Source::new(what, FollowUp::Folder { project, path, keyword: None })
+        }
+        Part::NamedFile { project, name } => {
+            let keyword = Some(stem(&name).to_owned());
+            Source::new(
+                format!("{name}, which the text names"),
+                FollowUp::Folder { project, path: "/".into(), keyword },
+            )
+        }
+        Part::ChildPages { of, pages } => {
+            const NAMED: usize = 8;
+            let named =
+                Vec::from_iter(pages.iter().take(NAMED).map(|page| format!("{} ({})", page.title, page.id)));
+            let more = pages.len().checked_sub(NAMED).filter(|count| *count > 0);
+            let more = more
+                .map(|count| format!(" and {count} more, which get_document_tree lists"))
+                .unwrap_or_default();
+            let first = pages.first().map(|page| FollowUp::Page(PageId::Document(page.id.clone())));
+            Source::new(format!("The pages below document {of}: {}{more}", named.join(", ")), first)
+        }
+        Part::PageEdits(id) => Source::new(format!("Wiki page {id}: earlier edits"), None),
         Part::Outside(link) => Source::new(link, None),
         Part::FurtherLinks(of) => Source::new(format!("The later links in {of}"), None),
     };

@@ -11,6 +11,7 @@ use crate::backlog::{ChangedField, Comment};
 const DIFF_TIME: Duration = Duration::from_millis(50);
 
 /// A change to the summary, the description or a custom field.
+#[derive(Clone)]
 pub struct Edit {
     pub field: String,
     /// The time and the author, as Backlog gives them.
@@ -38,7 +39,7 @@ pub(super) fn edits_in(entry: &Comment) -> Vec<Edit> {
 }
 
 /// The lines that were removed, and those that were added.
-fn changed_lines(old: &str, new: &str) -> (Vec<String>, Vec<String>) {
+pub(super) fn changed_lines(old: &str, new: &str) -> (Vec<String>, Vec<String>) {
     let [old, new] = [old, new]
         .map(|text| Vec::from_iter(text.lines().map(str::trim_end).filter(|line| !line.is_empty())));
     // Ticking a box rewrites the description. As an edit, it would date an old line after the comment that overrode it.

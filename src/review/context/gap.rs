@@ -1,11 +1,18 @@
 //! What may hold a requirement and was not read.
 
 use crate::backlog::{
-    Class, DocumentId, Error, FileOwner, Id, IssueId, IssueKey, Link, PageId, RepoName, Session,
+    Class, DocumentId, Error, FileOwner, Id, IssueId, IssueKey, Link, PageId, ProjectKey, RepoName, Session,
+    WikiId,
 };
 use crate::formats::Unreadable;
 use crate::logging::Outcome;
 use crate::review::citations::Citation;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChildPage {
+    pub id: DocumentId,
+    pub title: String,
+}
 
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -63,6 +70,25 @@ pub enum Part {
         id: Id,
         name: String,
     },
+    /// What lies below a folder and is not in the answer.
+    Folder {
+        project: ProjectKey,
+        path: String,
+        files: usize,
+        /// The names of the likeliest of those.
+        examples: Vec<String>,
+        unopened: usize,
+    },
+    /// A file that a text names without a link.
+    NamedFile {
+        project: ProjectKey,
+        name: String,
+    },
+    ChildPages {
+        of: DocumentId,
+        pages: Vec<ChildPage>,
+    },
+    PageEdits(WikiId),
     /// A URL, perhaps after a name.
     Outside(String),
     FurtherLinks(IssueKey),
@@ -88,7 +114,11 @@ pub enum Reason {
     OwnerUnknown,
     /// The texts name the file only where they are struck out.
     Struck,
-    /// A newer file has the same name.
+    NotRelevant,
+    NameNotFound,
+    /// A source that is no folder, file or page.
+    NoSource,
+    /// A newer file is another version of it.
     Superseded,
     Unreadable(Unreadable),
 }

@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
+use super::edits::Edit;
 use super::fetch::{Fetcher, Memo, Priority, leads_nowhere};
-use super::gap::{Gaps, Part, Reason};
+use super::gap::{ChildPage, Gaps, Part, Reason};
+use super::page_edits::{PageEdits, page_edits};
 use crate::backlog::{
     AllowedFile, DocumentComment, DocumentId, DocumentRoute, ErrorCode, Handle, IdOrKey, Link, Page, PageId,
-    ProjectKey, Result, Session,
+    ProjectKey, Result, Session, WikiId, WikiRoute, rows, text,
 };
 use crate::review::citations::{Citation, Citations};
 
@@ -20,6 +22,8 @@ pub struct LinkedPage {
     /// Known for a document, whose URL goes by it.
     pub project: Option<ProjectKey>,
     pub comments: Vec<DocumentComment>,
+    /// A wiki page's, since the issue was created.
+    pub edits: Vec<Edit>,
     /// The page that links to it, where no issue does.
     pub linked_from: Option<PageId>,
     pub(super) files: Vec<AllowedFile>,
@@ -30,6 +34,8 @@ struct Opened {
     citations: Citations,
     /// The way to a document's comments.
     document: Option<Handle<DocumentRoute>>,
+    /// The way to a wiki page's history.
+    wiki: Option<Handle<WikiRoute>>,
 }
 
 /// A page that has a place in the answer.
@@ -56,6 +62,7 @@ pub(super) struct Pages {
     comments: Memo<DocumentId, Vec<DocumentComment>>,
     /// A project's tree of documents. Only it tells which are in the trash.
     trees: Memo<ProjectKey, Value>,
+    edits: Memo<WikiId, PageEdits>,
     chosen: Vec<Chosen>,
     /// The places still free, by `LinkedBy`.
     places: [usize; 3],
@@ -148,7 +155,51 @@ impl Pages {
         self.named.is_settled() && self.opened.is_settled()
     }
 
-    fn id_of(&self, link: &Link) -> Option<PageId> {
+    /// Asks for the history of each wiki page that has changed since this timestamp.
+    pub fn read_edits(&mut self, fetcher: &mut Fetcher, since: &str) {
+        for opened in self.chosen.iter().filter_map(|chosen| self.opened.value(&chosen.id)) {
+            if let (PageId::Wiki(id), Some(handle)) = (opened.linked.page.id(), &opened.wiki)
+                && opened.linked.page.updated() > since.max(text(opened.linked.page.raw(), "created"))
+            {
+                self.edits.want(fetcher, Priority::Normal, id, |session| {
+                    let (handle, since) = (handle.through(&session), since.to_owned());
+                    async move { page_edits(&handle, &since).await }
+                });
+            }
+        }
+    }
+
+    /// The same as [`Self::all`], each with whether the issue itself links to it.
+    pub fn all_with_nearness(&self) -> impl Iterator<Item = (&LinkedPage, bool)> {
+        let is_near = |chosen: &Chosen| chosen.owner == 0 && chosen.linked_from.is_none();
+        self.chosen
+            .iter()
+            .filter_map(move |chosen| Some((&self.opened.value(&chosen.id)?.linked, is_near(chosen))))
+    }
+
+    /// A document's child pages, and a wiki page's edits that were not read.
+    fn report_around(&self, linked: &LinkedPage, gaps: &mut Gaps) {
+        match (linked.page.id(), &linked.project) {
+            (PageId::Wiki(id), _) => match self.edits.result(id) {
+                Some(Ok(edits)) if edits.has_earlier => gaps.add(Part::PageEdits(*id), Reason::OverLimit),
+                Some(Err(error)) => gaps.failed(Part::PageEdits(*id), error),
+                _ => {}
+            },
+            (PageId::Document(id), Some(project)) => {
+                let mut pages =
+                    self.trees.value(project).map(|tree| descendants(tree, id)).unwrap_or_default();
+                pages.retain(|page| {
+                    !self.chosen.iter().any(|chosen| chosen.id == PageId::Document(page.id.clone()))
+                });
+                if !pages.is_empty() {
+                    gaps.add(Part::ChildPages { of: id.clone(), pages }, Reason::NotFollowed);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn id_of(&self, link: &Link) -> Option<PageId> {
         match link {
             Link::Document(id) => Some(PageId::Document(id.clone())),
             Link::Wiki(id) => Some(PageId::Wiki(*id)),
@@ -190,6 +241,7 @@ impl Pages {
                 gaps.missed(Part::Linked(link.clone(), written.clone()), error);
             }
         }
+        self.all().for_each(|linked| self.report_around(linked, gaps));
         for Chosen { id, .. } in &self.chosen {
             if let PageId::Document(id) = id
                 && let Some(error) = self.comments.error(id)
@@ -207,6 +259,9 @@ impl Pages {
         let finished = |chosen: &Chosen| {
             let mut linked = self.opened.value(&chosen.id)?.linked.clone();
             linked.linked_from = chosen.linked_from.clone();
+            if let PageId::Wiki(id) = &chosen.id {
+                linked.edits = self.edits.value(id).map(|read| read.edits.clone()).unwrap_or_default();
+            }
             if let (PageId::Document(id), Some(project)) = (&chosen.id, &linked.project) {
                 if let Some(tree) = self.trees.value(project) {
                     linked.page.mark_if_trashed(tree);
@@ -219,10 +274,35 @@ impl Pages {
     }
 }
 
+/// A page by itself, without its comments or what it links to.
+pub(super) async fn read_page(session: &Session, id: PageId) -> Result<LinkedPage> {
+    Ok(open(session.clone(), id).await?.linked)
+}
+
+/// The documents below one in its project's tree, the nearest first.
+pub(super) fn descendants(tree: &Value, of: &DocumentId) -> Vec<ChildPage> {
+    fn breadth_first(top: &Value) -> Vec<&Value> {
+        let mut nodes = vec![top];
+        let mut next = 0;
+        while let Some(node) = nodes.get(next).copied() {
+            nodes.extend(rows(&node["children"]));
+            next += 1;
+        }
+        nodes
+    }
+    let own = breadth_first(&tree["activeTree"]).into_iter().find(|node| text(node, "id") == of.to_string());
+    let page = |node: &Value| {
+        Some(ChildPage { id: text(node, "id").parse().ok()?, title: text(node, "name").to_owned() })
+    };
+    own.map(breadth_first).unwrap_or_default().into_iter().skip(1).filter_map(page).collect()
+}
+
 async fn open(session: Session, id: PageId) -> Result<Opened> {
+    let mut wiki = None;
     let (files, page, project, document) = match id {
         PageId::Wiki(id) => {
             let page = session.wiki(id).await?;
+            wiki = Some(page.handle().clone());
             ([page.attached_files(), page.linked_files()].concat(), page.into_page(), None, None)
         }
         PageId::Document(id) => {
@@ -231,16 +311,16 @@ async fn open(session: Session, id: PageId) -> Result<Opened> {
             (files, document.into_page().without_editor_noise(), Some(project.key().clone()), Some(handle))
         }
     };
-    let text = page.text().unwrap_or_default();
+    let written = page.text().unwrap_or_default();
     // `[[name]]` means a page of the same wiki.
     let home = match page.project_id() {
-        Some(id) if project.is_none() && text.contains("[[") => {
+        Some(id) if project.is_none() && written.contains("[[") => {
             session.project(&IdOrKey::Id(id)).await.ok().map(|project| project.key().clone())
         }
         _ => project.clone(),
     };
     let mut citations = Citations::default();
-    citations.add(text, session.space_url(), home.as_ref());
+    citations.add(written, session.space_url(), home.as_ref());
     citations.found.retain(|citation| match citation {
         Citation::Link(Link::DocumentFile(_, id) | Link::Attachment(id), _) => {
             files.iter().all(|file| file.id() != *id)
@@ -248,6 +328,7 @@ async fn open(session: Session, id: PageId) -> Result<Opened> {
         _ => true,
     });
     citations.keep_first(MAX_CITATIONS_OF_A_PAGE);
-    let linked = LinkedPage { page, project, comments: Vec::new(), linked_from: None, files };
-    Ok(Opened { linked, citations, document })
+    let linked =
+        LinkedPage { page, project, comments: Vec::new(), edits: Vec::new(), linked_from: None, files };
+    Ok(Opened { linked, citations, document, wiki })
 }

@@ -18,7 +18,9 @@ use crate::search::{Filter, Goal, IssueQuery, RankedIssues, SearchNote, Shortfal
 use crate::text::{EXCERPT_CHARS, PullRequest, Query, Verdict, markdown, passage};
 
 /// For the whole call, the look-up of its projects included.
-pub const REQUESTS_FOR_A_PULL_REQUEST: usize = 40;
+pub const REQUESTS_FOR_A_PULL_REQUEST: usize = 40 + REQUESTS_FOR_FOLDERS;
+/// These are spent only on the folders of the first issue and of the sources.
+const REQUESTS_FOR_FOLDERS: usize = 20;
 const MAX_SEARCHES: usize = 6;
 const MAX_WHOLE_ISSUES: usize = 4;
 /// Enough for an issue's comments and closest relatives. What it cannot read is in its `unread`.
@@ -74,8 +76,10 @@ pub async fn issues_for_pull_request(
     projects: &[Project],
     pull: &PullRequest<'_>,
     author: Option<&str>,
+    sources: &[String],
     max_tokens: usize,
 ) -> Result<PullRequestMatches> {
+    let (whole_call, session) = (session, &session.reserving(REQUESTS_FOR_FOLDERS));
     let may_hold_a_key =
         [pull.title, pull.branch, pull.body].iter().any(|text| text.contains(char::is_numeric));
     let allowed = if may_hold_a_key { session.project_keys().await? } else { Vec::new() };
@@ -116,15 +120,28 @@ pub async fn issues_for_pull_request(
         notes.push(MatchNote::Search(note));
     }
     let visible_body = body.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
-    let issues =
-        show(session, rows, Focus { text: &visible_body, title: pull.title, ..Focus::default() }, max_tokens)
-            .await;
+    let issues = show(
+        whole_call,
+        rows,
+        Focus {
+            text: &visible_body,
+            pull: PullRequest { body: &visible_body, ..*pull },
+            sources,
+            ..Focus::default()
+        },
+        max_tokens,
+    )
+    .await;
     let not_whole: Vec<_> = issues.iter().filter_map(MatchedIssue::key_if_not_whole).cloned().collect();
     if !not_whole.is_empty() {
         notes.push(MatchNote::NotWhole(not_whole));
     }
     let has_a_whole = issues.iter().any(|issue| matches!(issue.shown, Shown::Whole(_)));
-    let unread_links = if has_a_whole { Vec::new() } else { links_in_body(session, &visible_body) };
+    let unread_links = if has_a_whole {
+        Vec::new()
+    } else {
+        links_in_body(session, &format!("{visible_body}\n{}", sources.join("\n")))
+    };
     if !unread_links.is_empty() {
         notes.push(MatchNote::LinksNotRead(unread_links.len()));
     }
@@ -209,7 +226,7 @@ async fn show(
     focus: Focus<'_>,
     max_tokens: usize,
 ) -> Vec<MatchedIssue> {
-    let left = session.requests_left();
+    let left = session.requests_left().saturating_sub(REQUESTS_FOR_FOLDERS);
     let affordable = rows.iter().take(MAX_WHOLE_ISSUES.min(left / MIN_REQUESTS_FOR_A_WHOLE));
     let wholes = affordable.take_while(|row| row.how.comes_whole()).count();
     let others = wholes.saturating_sub(1);
@@ -219,8 +236,14 @@ async fn show(
     let for_rows = ((rows.len() - wholes) * TOKENS_FOR_A_ROW).min(max_tokens / 2);
     let tokens_each = (max_tokens - for_rows) / wholes.max(1);
     let reads = rows.drain(..wholes).enumerate().map(|(at, row)| {
-        let session = session.limited_to(if at == 0 { for_first } else { for_each_other });
-        whole(session, row, Focus { only_comments: at > 0, ..focus }, tokens_each)
+        let (requests, focus) = match at {
+            0 => (
+                for_first + REQUESTS_FOR_FOLDERS,
+                Focus { requests_for_folders: REQUESTS_FOR_FOLDERS, ..focus },
+            ),
+            _ => (for_each_other, Focus { only_comments: true, sources: &[], ..focus }),
+        };
+        whole(session.limited_to(requests), row, focus, tokens_each)
     });
     let mut shown = join_all(reads).await;
     shown.extend(rows.into_iter().map(as_row));

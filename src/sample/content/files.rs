@@ -18,6 +18,31 @@ const TABLE: [[&str; 3]; 3] = [
     ["limit", "整数", "1 から 100。省略すると 20"],
     ["cursor", "文字列", "前のページの nextCursor"],
 ];
+/// The workbook's other rows are each of these fields of each of these things.
+const THINGS: [(&str, &str); 12] = [
+    ("author", "著者"),
+    ("banner", "バナー"),
+    ("campaign", "企画"),
+    ("coupon", "クーポン"),
+    ("feed", "フィード"),
+    ("invoice", "請求"),
+    ("mail", "メール"),
+    ("notice", "お知らせ"),
+    ("plan", "プラン"),
+    ("ranking", "ランキング"),
+    ("series", "連載"),
+    ("survey", "アンケート"),
+];
+const FIELDS: [[&str; 3]; 8] = [
+    ["Id", "整数", "の番号"],
+    ["Name", "文字列", "の名称"],
+    ["Code", "文字列", "の管理コード"],
+    ["Status", "文字列", "の状態"],
+    ["Owner", "整数", "の担当者"],
+    ["Note", "文字列", "の備考"],
+    ["From", "日付", "の開始日"],
+    ["Until", "日付", "の終了日"],
+];
 
 const INQUIRIES: [&str; 3] =
     ["問い合わせ集計 2026年3月", "一覧の表示が遅い: 14 件", "保存した記事が見つからない: 3 件"];
@@ -138,11 +163,21 @@ fn pdf(lines: &[&str]) -> Vec<u8> {
     .into_bytes()
 }
 
-/// The fewest parts that make a workbook.
+/// The definitions of every request parameter, of which a change needs a few rows.
 fn workbook() -> zip::result::ZipResult<Vec<u8>> {
-    let cells =
-        |row: &[&str; 3]| row.map(|text| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#)).concat();
-    let rows = TABLE.each_ref().map(|row| format!("<row>{}</row>", cells(row))).concat();
+    let row = |cells: [&str; 3]| {
+        format!(
+            "<row>{}</row>",
+            cells.map(|text| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#)).concat()
+        )
+    };
+    let mut rows = Vec::from_iter(THINGS.iter().flat_map(|(thing, name)| {
+        FIELDS.map(|[field, kind, meaning]| {
+            row([&format!("{thing}{field}"), kind, &format!("{name}{meaning}")])
+        })
+    }));
+    rows.splice(48..48, TABLE[1..].iter().copied().map(row));
+    let rows = row(TABLE[0]) + &rows.concat();
     let namespaces = format!(
         r#"xmlns="{SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{SCHEMAS}/officeDocument/2006/relationships""#
     );

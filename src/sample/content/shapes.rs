@@ -157,10 +157,14 @@ pub fn document(project: &Value, id: &str, title: &str, plain: &str) -> Value {
 
 /// `trash` holds the ids of those that were deleted.
 pub fn document_tree(project: &Value, documents: &[Value], trash: &[Value]) -> Value {
-    let own = documents.iter().filter(|document| document["projectId"] == project["id"]);
-    let (trashed, active): (Vec<_>, Vec<_>) = own
-        .map(|document| json!({"id": document["id"], "name": document["title"], "children": []}))
-        .partition(|node| trash.contains(&node["id"]));
+    // Backlog's own documents have no `parentId`. A test gives one to put a document below another.
+    fn below(parent: &Value, documents: &[&Value]) -> Vec<Value> {
+        let children = documents.iter().filter(|document| document["parentId"] == *parent);
+        children.map(|child| json!({"id": child["id"], "name": child["title"], "children": below(&child["id"], documents)})).collect()
+    }
+    let own = Vec::from_iter(documents.iter().filter(|document| document["projectId"] == project["id"]));
+    let (trashed, active): (Vec<_>, Vec<_>) =
+        below(&Value::Null, &own).into_iter().partition(|node| trash.contains(&node["id"]));
     json!({"projectId": project["id"], "activeTree": {"id": "Active", "children": active}, "trashTree": {"id": "Trash", "children": trashed}})
 }
 

@@ -9,6 +9,7 @@ use crate::backlog::{
 };
 use crate::formats::{self, Unreadable};
 use crate::reader::{self, ReadError};
+use crate::search::find_by_name;
 use crate::tools::arguments::{Count, Words};
 
 /// A third more as base64, this still fits Lambda's response of 6 MB.
@@ -57,16 +58,21 @@ struct Folder {
     project_key: ProjectKey,
     path: Option<Words>,
     offset: Option<usize>,
+    keyword: Option<Line>,
 }
 
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::reads(
             "get_file",
-            "Reads an Office, PDF, text, image, zip or draw.io file, by url or by fileId and its owner (projectKey and path if shared). part picks a sheet, heading, pages or zip entry.",
+            "Reads an Office, PDF, text, image, zip or draw.io file, by url or by fileId and its owner (projectKey and path if shared). part picks a sheet, section, pages or zip entry.",
             get_file,
         ),
-        Tool::reads("get_shared_files", "Lists a folder of shared files.", get_shared_files),
+        Tool::reads(
+            "get_shared_files",
+            "Lists a folder of shared files, or searches the names below it by keyword.",
+            get_shared_files,
+        ),
         Tool::reads(
             "get_issue_attachment",
             "Reads an attachment that get_issue lists, as get_file does, or as base64.",
@@ -116,6 +122,8 @@ async fn read(
 ) -> ToolResult {
     match reader::read(file, wanted, max_bytes).await {
         Ok(document) => {
+            let masked = call.present.is_compact().then(|| document.masked()).flatten();
+            let document = masked.map_or(document, Arc::new);
             let document = match keyword {
                 Some(keyword) => document.with_only_keyword(&keyword.0),
                 None => Arc::unwrap_or_clone(document),
@@ -130,6 +138,22 @@ async fn read(
 async fn get_shared_files(call: Call, args: Folder) -> ToolResult {
     let folder = folder_path(args.path.as_ref().map_or("", |path| &path.0))?;
     let project = call.backlog.project(&IdOrKey::Key(args.project_key)).await?;
+    if let Some(Line(keyword)) = args.keyword {
+        let walk = find_by_name(&call.backlog, project, folder, &keyword).await?;
+        // An empty list cannot say that it is incomplete.
+        if walk.files.is_empty() && walk.folders.is_empty() && !walk.unopened.is_empty() {
+            let count = walk.unopened.len();
+            return Err(walk.failure.map_or_else(
+                || {
+                    Failure::invalid(format!(
+                        "no name matches so far, and {count} folders were not searched. Give a deeper path"
+                    ))
+                },
+                Failure::from,
+            ));
+        }
+        return Ok(call.present.files_by_name(walk, &keyword));
+    }
     let paging = ByOffset { offset: args.offset, count: Some(Count(100)) };
     let listing = project.shared_folder(&folder, &Params::of(&paging)).await?;
     Ok(paging.reply(listing, |row| call.present.shared_file_row(row)))

@@ -2,8 +2,9 @@
 
 use super::prelude::*;
 use crate::backlog::{DocumentId, Project, ProjectId, ProjectRef};
+use crate::present::AskedOfPage;
 use crate::search::ranked_pages;
-use crate::tools::arguments::{Count, InProjects, Words};
+use crate::tools::arguments::{Count, InProjects, WhichPassage, Words};
 
 const DEFAULT_MATCHES: usize = 5;
 
@@ -63,12 +64,16 @@ pub fn tools() -> Vec<Tool> {
         ),
         Tool::reads(
             "get_document",
-            "A document's full text, by id or URL.",
-            |call, which: WhichDocument| async move {
+            "A document, by id or URL. part picks a section.",
+            |call, In { which, args }: In<WhichDocument, WhichPassage>| async move {
                 let (document, project) = call.backlog.document(&which.document_id).await?;
                 let mut document = document.into_page();
                 call.backlog.mark_trashed(vec![&mut document]).await;
-                Ok(call.present.whole_page(document, Some(project.key())))
+                let asked = AskedOfPage {
+                    narrowed: args.of(&call.backlog, &document).await,
+                    ..AskedOfPage::default()
+                };
+                Ok(call.present.whole_page(document, Some(project.key()), asked))
             },
         ),
         Tool::reads(

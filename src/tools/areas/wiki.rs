@@ -1,8 +1,10 @@
 //! Wiki pages.
 
 use super::prelude::*;
-use crate::backlog::{Page, WikiId};
-use crate::tools::arguments::Words;
+use crate::backlog::WikiId;
+use crate::present::AskedOfPage;
+use crate::review::page_edits;
+use crate::tools::arguments::{Since, WhichPassage, Words};
 
 #[derive(Deserialize, JsonSchema)]
 struct Search {
@@ -13,16 +15,15 @@ struct Search {
 #[serde(rename_all = "camelCase")]
 struct WhichPage {
     wiki_id: WikiId,
+    since: Option<Line>,
 }
 
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::reads(
             "get_wiki",
-            "A wiki page's full text, by id or URL.",
-            |call, which: WhichPage| async move {
-                page(&call, call.backlog.wiki(which.wiki_id).await?.into_page())
-            },
+            "A wiki page, by id or URL. part picks a section; since (a date) adds its edits.",
+            get_wiki,
         ),
         Tool::reads(
             "get_wiki_pages",
@@ -37,8 +38,19 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-fn page(call: &Call, page: Page) -> ToolResult {
-    Ok(call.present.whole_page(page, None))
+async fn get_wiki(call: Call, In { which, args }: In<WhichPage, WhichPassage>) -> ToolResult {
+    let since = match &which.since {
+        Some(since) => {
+            Some(Since::resolve(&call, &since.0).await?.moment.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
+        }
+        None => None,
+    };
+    let page = call.backlog.wiki(which.wiki_id).await?;
+    let mut asked = AskedOfPage { narrowed: args.of(&call.backlog, &page).await, ..AskedOfPage::default() };
+    if let Some(since) = since {
+        asked.edits = page_edits(page.handle(), &since).await?;
+    }
+    Ok(call.present.whole_page(page.into_page(), None, asked))
 }
 
 /// Backlog sends every page at once, so only the rows that this result could show are parsed.

@@ -29,26 +29,19 @@ fn read_ids(issue: &Value) -> Vec<Value> {
 }
 
 #[tokio::test]
-async fn three_files_are_read_the_named_and_the_newest_first_and_the_others_have_their_call() {
+async fn twelve_documents_are_read_the_named_and_the_newest_first_and_the_others_have_their_call() {
     let app = App::start(&[]).await;
-    let large = "x".repeat((2 << 20) + 1);
-    let files = [
-        ("画面仕様.txt", "旧"),
-        ("画面仕様.txt", "新"),
-        ("a.txt", "a"),
-        ("b.txt", "b"),
-        ("c.txt", "c"),
-        ("大.txt", &large),
-    ];
+    let large = "x".repeat((10 << 20) + 1);
+    let names = Vec::from_iter(('a'..='l').map(|letter| format!("{letter}.txt")));
+    let mut files = vec![("画面仕様.txt", "旧"), ("画面仕様.txt", "新"), ("大.txt", &large)];
+    files.extend(names.iter().map(|name| (&**name, &**name)));
     attach(&app, "画面仕様を参照", &files);
     let issue = app.issue("MOONGIFT-9").await.json;
-    assert_eq!(read_ids(&issue), [902, 904, 905]);
+    assert_eq!(read_ids(&issue), Vec::from_iter([902].into_iter().chain(905..=915)));
     assert_eq!(issue["attachments"][1]["created"], shapes::day(2));
-    let mut followed = Vec::new();
-    for entry in issue["unread"].as_array().unwrap() {
-        followed.push(app.follow(entry).await.json["id"].take());
-    }
-    assert_eq!(followed, [901, 906, 903]);
+    let unread = column(&issue["unread"], "call");
+    assert_eq!(column(&json!(column(&json!(unread), "arguments")), "fileId"), [903, 901, 904]);
+    assert_eq!(app.follow(&issue["unread"][2]).await.json["text"], "a.txt");
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@ async fn a_workbook_is_a_table_for_each_sheet() {
         {"name": "旧仕様", "hidden": true, "text": "20\n"},
     ]);
     assert_eq!(answer.json["sheets"], sheets);
-    assert!(!says(&answer, "In the sheets"), "no mark needs explaining");
+    assert!(!says(&answer, "In a file's text"), "no mark needs explaining");
 }
 
 #[tokio::test]
