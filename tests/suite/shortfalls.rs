@@ -32,8 +32,9 @@ async fn the_last_searches_of_a_minute_are_used() {
     }
     let review = app.ok("get_review_context", json!({"title": "Retry failed webhook deliveries"})).await;
     assert!(review.keys()[0] == "MOONGIFT-6" && review.json[0]["match"] == "likely", "{review:?}");
-    assert_eq!(logged_outcome(), "ok");
+    assert!(!unread(&review).contains("cut short"), "{review:?}");
     assert_eq!(app.search("kubernetes webhook").await.keys(), ["MOONGIFT-6"]);
+    assert_eq!(logged_outcome(), "ok");
     assert_eq!(
         app.ok("search_docs", json!({"keyword": "release", "projectKey": "MOONGIFT"})).await.json[0]["name"],
         "リリース手順"
