@@ -96,6 +96,18 @@ async fn a_requirement_stays_and_one_edited_line_of_a_key_does_not_show() {
 }
 
 #[tokio::test]
+async fn a_file_is_masked_before_a_keyword_picks_its_lines() {
+    let (app, log) = (App::start(&[]).await, secrets());
+    app.edit("MOONGIFT-3", json!({"attachments": [shapes::attachment(84, "deploy.log", log.len())]}));
+    app.sample.space().content.files.insert(84, log.into());
+    let file = json!({"issueKey": "MOONGIFT-3", "fileId": 84});
+    let whole = app.ok("get_file", file.clone()).await.text;
+    assert!(whole.contains(MASK) && whole.contains(REQUIREMENT) && !leaks(&whole), "{whole}");
+    let picked = app.ok("get_file", with(file, json!({"keyword": "0012"}))).await.text;
+    assert!(!leaks(&picked), "{picked}");
+}
+
+#[tokio::test]
 async fn a_change_keeps_what_was_masked_or_dropped() {
     let app = App::start(&[FULL_ACCESS]).await;
     app.sample.space().stores_updates = true;

@@ -159,6 +159,8 @@ mod tests {
         let stored = "接続先 redis://app:hunter2@cache\u{200B} を使う";
         assert_eq!(lost(stored, "接続先 redis://app@cache を使う"), Some(Loss::Secret));
         assert_eq!(lost(stored, "接続先 redis://app:hunter2@cache を使う"), Some(Loss::Invisible));
-        assert_eq!(lost(stored, &stored.replace("使う", "選ぶ")), None);
+        assert_eq!(lost(stored, &stored.replace("接続先", "保存先")), None);
+        // A new last word cannot be told from a cut with something added.
+        assert_eq!(lost(stored, &stored.replace("使う", "選ぶ")), Some(Loss::End));
     }
 }
