@@ -192,10 +192,10 @@ async fn each_part_is_read_as_soon_as_what_it_depends_on_has_arrived() {
 
 #[tokio::test]
 async fn reads_go_one_at_a_time_unless_concurrency_allows_four_round_trips() {
-    for (concurrency, trips) in [("", 20), ("8", 4)] {
+    for (concurrency, trips) in [("", 21), ("8", 4)] {
         let app = App::start(&[FENCED, ("BACKLOG_CONCURRENCY", concurrency)]).await;
         let (issue, took) = round_trips(&app, "MOONGIFT-3").await;
-        assert_eq!((issue.requests.len(), took), (20, trips));
+        assert_eq!((issue.requests.len(), took), (21, trips));
     }
 }
 

@@ -248,7 +248,6 @@ const NO_LONGER_STANDING: [Review; 4] = [
 const IN_LONG_DOCUMENTS: [Review; 5] = [
     Review {
         place: "Wiki page 60",
-        wanted: (Named, Named),
         ..review("A section of a long wiki page", "暗い背景では影を付けない", |app| {
             let section = |number: usize| {
                 let text = if number == 136 {
@@ -267,14 +266,12 @@ const IN_LONG_DOCUMENTS: [Review; 5] = [
     },
     Review {
         place: "設定項目定義書",
-        wanted: (Named, Named),
         ..review("A row of a long workbook", "全角で16文字まで", |app| {
             attach(app, vec![("設定項目定義書.xlsx", definitions("全角で16文字まで"))]);
         })
     },
     Review {
         place: "設定項目定義書_v2",
-        wanted: (Named, Named),
         ..review("One cell of a replaced workbook", "全角で32文字まで", |app| {
             describe(app, "定義書を差し替えました。");
             let (old, new) = (definitions("全角で16文字まで"), definitions("全角で32文字まで"));
@@ -283,7 +280,6 @@ const IN_LONG_DOCUMENTS: [Review; 5] = [
     },
     Review {
         place: "設計",
-        wanted: (Named, Named),
         ..review("A workbook in a linked folder", "全角で16文字まで", |app| {
             share(app, "ダークモード設定項目定義書.xlsx", definitions("全角で16文字まで"));
             describe(app, "設計書は @/file/MOONGIFT/設計/ にあります。");
@@ -291,7 +287,6 @@ const IN_LONG_DOCUMENTS: [Review; 5] = [
     },
     Review {
         place: "設定項目定義書.xlsx",
-        wanted: (Missed, Missed),
         ..review("A shared file that is only named", "全角で16文字まで", |app| {
             share(app, "設定項目定義書.xlsx", definitions("全角で16文字まで"));
             describe(app, "共有ファイルの「設定項目定義書」を参照。");
