@@ -65,6 +65,11 @@ fn cases() -> Vec<Case> {
             let lines: String = (0..60).map(|line| Page::text(20, 20 + line * 12, 10, LINE)).collect();
             made::pdf(&vec![Page::of(lines); 3000])
         }),
+        read("PDF: 1,000 pages that share a 1 MB letterhead", "a.pdf", || {
+            let letterhead: String =
+                (0..50_000).map(|at| Page::line((at % 500, 800), (at % 500 + 3, 810))).collect();
+            made::pdf_sharing(&vec![Page::of(Page::text(20, 20, 10, LINE)); 1000], &letterhead, "")
+        }),
         read("PDF: a drawing of a million lines", "a.pdf", || {
             let lines: String =
                 (0..1_000_000).map(|at| Page::line((at % 590, at % 830), (at % 590 + 5, at % 830))).collect();
