@@ -15,6 +15,8 @@ const ILLUSTRATION_SHARE: f64 = 0.04;
 const SMALL_PICTURE_SHARE: f64 = 0.004;
 /// The rounded boxes of a small diagram, or text that was turned into outlines.
 const ILLUSTRATION_CURVES: usize = 40;
+/// Pairing lines takes their number squared, and a page with more is a drawing.
+const MAX_PAIRED_SLANTS: usize = 100;
 /// A ring around more glyphs is part of a drawing.
 const MAX_CIRCLED_GLYPHS: usize = 200;
 
@@ -82,11 +84,12 @@ fn cross_out(line: Line, slants: &[Line], grids: &[Grid], content: &mut PageCont
     let bounds = line.bounding_box();
     let grid = grids.iter().find(|grid| grid.has_cells_at(bounds));
     let falls = |line: &Line| (line.p1.x > line.p0.x) == (line.p1.y > line.p0.y);
-    let is_x = slants.iter().any(|other| {
-        let other_bounds = other.bounding_box();
-        falls(other) != falls(&line)
-            && other_bounds.intersect(bounds).area() > other_bounds.union(bounds).area() * 0.8
-    });
+    let is_x = slants.len() <= MAX_PAIRED_SLANTS
+        && slants.iter().any(|other| {
+            let other_bounds = other.bounding_box();
+            falls(other) != falls(&line)
+                && other_bounds.intersect(bounds).area() > other_bounds.union(bounds).area() * 0.8
+        });
     // In a table's first cell, one line divides the name of the rows from that of the columns.
     let is_first = |grid: &Grid| {
         grid.corner(bounds.center()) == grid.corner(grid.bounds.origin() + (THICKNESS, THICKNESS))

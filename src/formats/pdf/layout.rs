@@ -90,11 +90,11 @@ fn take_cells(glyphs: &mut Vec<Glyph>, grid: &Grid, smaller: &[Grid], usual_size
             && (bodies.is_empty() || !bodies.contains(&grid.corner(glyph.centre())))
     };
     let inside = Vec::from_iter(glyphs.iter().filter(|glyph| is_inside(glyph)));
-    let count = |test: &dyn Fn(&Glyph) -> bool| inside.iter().filter(|glyph| test(glyph)).count() as f64;
-    let all = inside.len() as f64;
-    if count(&Glyph::is_level) <= all * LEVEL_SHARE
-        || count(&|glyph| grid.cuts(glyph)) > (all * CUT_SHARE).max(1.0)
-    {
+    let level = inside.iter().filter(|glyph| glyph.is_level()).count() as f64;
+    // Text that its cell cuts off also meets a line, but does not go on beyond it.
+    let is_cut = |pair: &&[&Glyph]| grid.cuts(pair[0]) && pair.iter().all(|glyph| !glyph.marks.is_hidden);
+    let (cut, all) = (inside.windows(2).filter(is_cut).count() as f64, inside.len() as f64);
+    if level <= all * LEVEL_SHARE || cut > (all * CUT_SHARE).max(1.0) {
         return Vec::new();
     }
     glyphs.extract_if(.., |glyph| is_inside(glyph)).collect()

@@ -83,6 +83,14 @@ async fn only_what_is_seen_is_current() {
         ("under a veil", page(&[new(), fill("/Half gs 1 g", "40 690 90 30")]), "新"),
         ("in a frame's hole", page(&[new(), "20 660 200 90 re 30 670 180 70 re f* ".into()]), "新"),
         (
+            "cut off within a character",
+            page(&[
+                ruled(&["備考|桁", "|8"]),
+                with("50 660 100 20 re W n", text(63, 666, "税込みの上限は月額100")),
+            ]),
+            "備考|桁\n税込みの上限は月額[hidden: 100]|8",
+        ),
+        (
             "cut off by its cell",
             page(&[
                 ruled(&["備考|桁", "|8"]),
