@@ -104,7 +104,12 @@ fn a_marker_is_in_the_answer_or_reached_through_unread_and_a_fenced_one_never_ap
             let requests = AtomicU64::new(0);
             app.sample.inject(move |seen| {
                 let is_faulty = fault_every > 1 && requests.fetch_add(1, Relaxed) % fault_every == 1;
-                (is_faulty && !seen.path.ends_with("MOONGIFT-50")).then(|| Fault::Body(200, "[{".into()))
+                // Broken JSON would be a perfectly good text file.
+                let fault = match seen.path.contains("/attachments/") {
+                    true => Fault::Error(400, 7),
+                    false => Fault::Body(200, "[{".into()),
+                };
+                (is_faulty && !seen.path.ends_with("MOONGIFT-50")).then_some(fault)
             });
             let mut answer = match as_review {
                 true => app.ok("get_review_context", json!({"title": "MOONGIFT-50"})).await,
