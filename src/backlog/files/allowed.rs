@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use bytes::Bytes;
+use http::StatusCode;
 
 use super::folder_path::FolderPath;
 use crate::backlog::{
@@ -87,7 +88,13 @@ impl AllowedFile {
         if self.size() > max_bytes as u64 {
             return Err(Error::TooLarge(max_bytes));
         }
-        self.resource().await?.download(max_bytes).await
+        let body = self.resource().await?.download(max_bytes).await?;
+        // Maintenance pages and proxies answer with HTML, even under the status 200.
+        let has_other_length = self.size() > 0 && self.size() != body.len() as u64;
+        if has_other_length && is_html(&body) && !is_named_as_html(self.name()) {
+            return Err(Error::NotJson(StatusCode::OK));
+        }
+        Ok(body)
     }
 
     /// The session within which it is downloaded.
@@ -117,6 +124,18 @@ impl AllowedFile {
             }
         })
     }
+}
+
+/// A comment or an XML declaration may come before the first tag.
+fn is_html(body: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&body[..body.len().min(1024)]).to_ascii_lowercase();
+    start.trim_start_matches('\u{feff}').trim_start().starts_with('<')
+        && ["<!doctype html", "<html", "<head", "<body"].iter().any(|tag| start.contains(*tag))
+}
+
+fn is_named_as_html(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    [".html", ".htm", ".xhtml"].iter().any(|extension| name.ends_with(*extension))
 }
 
 impl Project {
