@@ -5,10 +5,11 @@
 //! | `Revert "WEB-32 …"`, `revert: WEB-32 …`, `WEB-32 の対応を切り戻す`, the branch `revert-7-feature/WEB-32` | Undone |
 //! | `Revert "Revert "WEB-32 …""`, `Reapply "WEB-32 …"` | Done again |
 //! | `WEB-32 Revert button`, `WEB-32 注文を取り消す` | Neither: the word is part of its summary |
+//! | `WEB-32 クーポン併用の切り戻し`, `Revert #12 (WEB-32)` | Undone, unless the issue itself asks for that |
 
 use std::ops::Range;
 
-use crate::text::{Script, script};
+use crate::text::{Script, caseless, script};
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '「', '」', '`'];
 const BEFORE_A_KEY: &str = "revert|reverts|reverted|reverting|revert of|roll back|rolls back|rollback|rollback of|back out|リバート|切り戻し";
@@ -17,6 +18,17 @@ const ITS_WORK: [&str; 5] = ["の対応", "の修正", "の実装", "の変更",
 const VERBS: &str = "revert|リバート|ロールバック|切り戻|巻き戻|差し戻|取り消|元に戻|戻";
 /// After a key, with or without `の`. Others, such as `差し戻し`, may be a summary or a review's outcome.
 const NOUNS: &str = "revert|リバート|切り戻";
+/// Words that only ever undo a change, and words that a program may also do to its data.
+const OF_A_CHANGE: &str = "reverts|revert|リバート";
+const OF_A_CHANGE_OR_DATA: &str = "切り戻し|切り戻す|切戻し|切戻す|ロールバック|rollback|roll back";
+/// With these, the second kind describes what a program does: `失敗時にロールバック`.
+const CONDITIONS: &str = "時に|時は|場合|たら|際に|際は|自動で|トランザクション|transaction| when | if | on ";
+/// What may follow such a word at the end of a line.
+const LAST_WORDS: [&str; 9] = ["", "ます", "ました", "する", "します", "しました", "です", "対応", "の対応"];
+/// After such a word, these make it the name of a feature.
+const FEATURES: &str = "button|feature|option|action|command|support|script|plan|機能|手順|処理|ボタン";
+/// An issue with one of these in its summary asks for something to be undone.
+const IN_A_SUMMARY: &str = "revert|rollback|roll back|undo|リバート|ロールバック|戻し|戻す|戻せ";
 
 /// Another pull request's title, within this one's.
 pub struct Quoted {
@@ -92,4 +104,36 @@ fn ends_the_clause(rest: &str) -> bool {
     !after_kana.trim_start().starts_with(|c: char| c.is_alphanumeric() || c == ':' || QUOTES.contains(&c))
         && !kana.contains("ません")
         && !kana.contains("ない")
+}
+
+/// The word for a revert that starts or ends a line without keys: a title, or the line above a list.
+pub fn framing_word(line: &str) -> Option<&'static str> {
+    let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+    let has_condition = CONDITIONS.split('|').any(|words| line.contains(words));
+    let mut words = OF_A_CHANGE.split('|').chain(OF_A_CHANGE_OR_DATA.split('|').filter(|_| !has_condition));
+    words.find(|word| starts_line(line, word) || ends_line(line, word))
+}
+
+fn starts_line(line: &str, word: &str) -> bool {
+    line.strip_prefix(word).is_some_and(|rest| {
+        !rest.starts_with(char::is_alphanumeric)
+            && !FEATURES.split('|').any(|feature| rest.trim_start().starts_with(feature))
+    })
+}
+
+/// A remark in brackets may follow. In `add rollback` and `自動ロールバック`, the word is a feature's name.
+fn ends_line(line: &str, word: &str) -> bool {
+    line.rsplit_once(word).is_some_and(|(before, after)| {
+        let after = after.split('(').next().unwrap_or_default().trim_matches(|c: char| !c.is_alphabetic());
+        let before = before.trim_end();
+        LAST_WORDS.contains(&after)
+            && !before.ends_with(|c: char| c.is_ascii_alphabetic())
+            && !["自動", "時の"].iter().any(|words| before.ends_with(*words))
+    })
+}
+
+/// Whether an issue itself asks for what `word` says, so that a pull request with the word does its work.
+pub fn is_asked_for(word: &str, summary: &str, description: &str) -> bool {
+    let summary = caseless(summary);
+    IN_A_SUMMARY.split('|').any(|words| summary.contains(words)) || caseless(description).contains(word)
 }

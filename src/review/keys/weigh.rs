@@ -18,8 +18,8 @@ use super::{Mention, numbers, reverts};
 use crate::backlog::{IssueKey, Link, ProjectKey};
 use crate::config::SpaceUrl;
 use crate::review::links::urls;
-use crate::text::fold;
 use crate::text::markdown::{self, Kind, Line};
+use crate::text::{caseless, fold};
 
 /// A line this short may be a heading without Markdown's mark, such as `【背景】`.
 const MAX_LABEL_CHARS: usize = 24;
@@ -54,6 +54,15 @@ pub struct Reference {
     pub mention: Mention,
     pub claim: Claim,
     pub found_in: FoundIn,
+    /// The word for a revert in its title or above its list, which may also be the name of a feature.
+    revert_word: Option<&'static str>,
+}
+
+impl Reference {
+    /// Whether a key that reads as the pull request's own is undone, which only its issue's texts can settle.
+    pub fn is_undone(&self, summary: &str, description: &str) -> bool {
+        self.revert_word.is_some_and(|word| !reverts::is_asked_for(word, summary, description))
+    }
 }
 
 /// A pull request, and the projects that its caller chose. None stands for all.
@@ -71,6 +80,8 @@ struct Sighting {
     cue: Cue,
     /// Whether it starts its line, as in a list of keys, and no sentence goes on from it.
     is_listed: bool,
+    /// The word for a revert in the line above its list.
+    revert_word: Option<&'static str>,
 }
 
 impl AsRef<Mention> for Reference {
@@ -111,11 +122,17 @@ pub fn references(pull: &Described<'_>, scanner: &Scanner<'_>) -> Vec<Reference>
         Cue::Background => Claim::Background,
         Cue::OtherWork => Claim::OtherWork,
     };
+    // Where the pull request says which key it undoes, the others are its own.
+    let title = caseless(&scanner.without_keys(pull.title));
+    let word_of_title = reverts::framing_word(&title)
+        .filter(|_| count(Cue::Reverted) == 0 && reverts::quoted_title(&title).is_none());
     let mut references: Vec<_> = sightings
         .into_iter()
-        .map(|Sighting { found, found_in, cue, .. }| Reference {
+        .map(|Sighting { found, found_in, cue, revert_word, .. }| Reference {
             mention: Mention { key: found.key, certain: found.spelling != Spelling::Loose },
             claim: claim(cue),
+            revert_word: revert_word
+                .or(word_of_title.filter(|_| found_in == FoundIn::Title || cue != Cue::Own)),
             found_in,
         })
         .collect();
@@ -161,9 +178,14 @@ fn strongest_of_each_key(sightings: Vec<Sighting>) -> Vec<Sighting> {
         let is_settled = known.found_in == FoundIn::Title
             && known.cue == Cue::Own
             && known.found.spelling != Spelling::Loose;
-        if sighting.cue < known.cue && !is_settled {
+        if is_settled {
+            continue;
+        }
+        let revert_word = known.revert_word.or(sighting.revert_word);
+        if sighting.cue < known.cue {
             *known = sighting;
         }
+        known.revert_word = revert_word;
     }
     distinct
 }
@@ -181,6 +203,7 @@ fn add_bare_numbers(references: &mut Vec<Reference>, pull: &Described<'_>, proje
             references.push(Reference {
                 mention: Mention { key, certain: false },
                 claim: Claim::Number,
+                revert_word: None,
                 found_in,
             });
         }
@@ -222,6 +245,7 @@ fn in_branch(branch: &Scanned) -> Vec<Sighting> {
             found_in: FoundIn::Branch,
             cue,
             is_listed: false,
+            revert_word: None,
         }
     };
     branch.keys.iter().map(sighting).collect()
@@ -233,6 +257,7 @@ fn in_body(lines: &[Line], scanner: &Scanner<'_>) -> Vec<Sighting> {
     let mut only_lists_keys = true;
     // A heading holds until the next. A label holds until the paragraph after the one that it introduces.
     let (mut heading, mut label, mut follows_label) = (None, None, false);
+    let mut word_above = None;
     for line in lines {
         let scanned = scanner.scan(&line.text);
         let text = scanned.text.trim().to_ascii_lowercase();
@@ -257,7 +282,14 @@ fn in_body(lines: &[Line], scanner: &Scanner<'_>) -> Vec<Sighting> {
             None | Some(Cue::Unmarked) if line.kind == Kind::Quoted => Cue::Related,
             cue => cue.unwrap_or(Cue::Unmarked),
         };
-        sightings.extend(on_line(&scanned, FoundIn::Body, fallback));
+        if scanned.keys.is_empty() {
+            // `切り戻し: 不要` is a field of a template, and leads no list.
+            word_above = reverts::framing_word(&text).filter(|_| !text.trim_end_matches(':').contains(':'));
+        }
+        let is_item = is_tagged_with_keys(&scanned);
+        word_above = word_above.filter(|_| scanned.keys.is_empty() || is_item);
+        let of_line = on_line(&scanned, FoundIn::Body, fallback).into_iter();
+        sightings.extend(of_line.map(|sighting| Sighting { revert_word: word_above, ..sighting }));
         if sightings.len() >= MAX_KEYS {
             break;
         }
@@ -317,6 +349,7 @@ fn on_line(line: &Scanned, found_in: FoundIn, fallback: Cue) -> Vec<Sighting> {
             found_in,
             cue,
             is_listed: is_listed && fallback == Cue::Unmarked,
+            revert_word: None,
         }));
         start = end;
     }

@@ -72,6 +72,7 @@ pub(super) fn rows(
 ) -> Vec<Row> {
     let row = |(reference, issue): (Reference, AllowedIssue)| {
         let how = match reference.claim {
+            Claim::Own if reference.is_undone(issue.summary(), issue.description()) => Match::Reverted,
             Claim::Own => Match::Named,
             Claim::Reverted => Match::Reverted,
             _ => Match::Mentioned,

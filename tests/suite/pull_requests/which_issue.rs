@@ -55,6 +55,19 @@ async fn a_revert_does_not_name_the_issue_that_it_undoes() {
         ("WEB-132 をリバート", "", "", undone),
         ("ＷＥＢ－１３２の対応を取り消します。", "", "", undone),
         ("WEB-132 の切り戻し", "", "", undone),
+        ("WEB-132 退会時のポイント失効の切り戻し", "feature/WEB-132", "", undone),
+        ("WEB-132 ポイント失効をrevert", "", "", undone),
+        ("WEB-132 を一旦切り戻す", "", "", undone),
+        ("WEB-132 切り戻し対応", "", "", undone),
+        ("WEB-132のロールバック（障害のため）", "", "", undone),
+        ("Revert #12 (WEB-132)", "", "", undone),
+        ("【切り戻し】ポイント失効 (WEB-132)", "", "", undone),
+        ("ポイント失効の切り戻し", "", "WEB-132", undone),
+        ("障害対応", "", "以下を切り戻します。\n\n- WEB-132", undone),
+        ("障害対応", "", "切り戻し: 不要\n\nWEB-132", own),
+        ("WEB-132 失敗時にロールバックする", "", "", own),
+        ("WEB-132 失効を切り戻せるようにする", "", "", own),
+        ("WEB-132 Add rollback", "", "", own),
         ("障害対応", "revert-7-feature/WEB-132", "", undone),
         ("障害対応", "", "This reverts WEB-132.", undone),
         (r#"Revert "失効を追加""#, "", "WEB-132", undone),
@@ -78,11 +91,28 @@ async fn a_revert_does_not_name_the_issue_that_it_undoes() {
 }
 
 #[tokio::test]
+async fn a_rollback_that_the_issue_asks_for_is_its_work() {
+    let app = web_space(&[]).await;
+    app.edit("WEB-132", json!({"summary": "設定のロールバック機能"}));
+    app.edit("WEB-133", json!({"description": "管理画面から切り戻しができること。"}));
+    for (title, wanted) in [
+        ("WEB-132 設定のロールバック", "WEB-132 named"),
+        ("WEB-132 切り戻し対応", "WEB-132 named"),
+        ("WEB-133 設定の切り戻し", "WEB-133 named"),
+    ] {
+        assert_eq!(matches(&app, json!({"title": title})).await, wanted, "{title}");
+    }
+}
+
+#[tokio::test]
 async fn the_key_at_the_start_of_a_summary_is_not_the_titles_own() {
     let app = web_space(&[]).await;
     for (title, wanted) in [
         ("WEB-133 WEB-132 で入った不具合の修正", "WEB-133 named, WEB-132 mentioned"),
         ("【WEB-133】WEB-132の対応で発生したデグレ", "WEB-133 named, WEB-132 mentioned"),
+        ("WEB-133 WEB-132のデグレ修正", "WEB-133 named, WEB-132 mentioned"),
+        ("WEB-133 WEB-132による不具合を直す", "WEB-133 named, WEB-132 mentioned"),
+        ("WEB-132のデグレ修正", "WEB-132 named"),
         ("fix: WEB-133: WEB-132 の続き", "WEB-133 named, WEB-132 mentioned"),
         ("WEB-133 Fix a regression from WEB-132", "WEB-133 named, WEB-132 mentioned"),
         ("WEB-133 WEB-132 の対応", "WEB-133 named, WEB-132 named"),
