@@ -8,6 +8,7 @@
 //! and so is whatever is struck out.
 
 mod outside;
+mod quoted_pages;
 mod relative;
 
 use super::links::urls;
@@ -68,7 +69,7 @@ impl Citations {
     pub fn add(&mut self, text: &str, space: &SpaceUrl, home: Option<&ProjectKey>) {
         let text = without_struck(text);
         // `[[x]]` in code is a list or a shell test.
-        let code = if text.contains('/') || text.contains("[[") { code_in(&text) } else { Vec::new() };
+        let code = if text.contains('/') || may_name_a_page(&text) { code_in(&text) } else { Vec::new() };
         let (mut line_start, mut previous_line) = (0, "");
         for line in text.split_inclusive('\n') {
             if self.is_cut {
@@ -102,7 +103,8 @@ impl Citations {
                     }
                 }
             }
-            for (at, name) in page_names(line).take(MAX_CITATIONS + 1).filter(|(at, _)| !is_code(*at)) {
+            let pages = page_names(line).chain(quoted_pages::names(line));
+            for (at, name) in pages.take(MAX_CITATIONS + 1).filter(|(at, _)| !is_code(*at)) {
                 let Some(home) = home else { break };
                 let link = Link::WikiNamed(home.clone(), PageName::exactly(name));
                 in_line.push((at, Citation::Link(link, format!("[[{name}]]"))));
@@ -149,6 +151,11 @@ impl Citations {
     pub fn comments(&self) -> impl Iterator<Item = (IssueKey, Id)> {
         self.found.iter().filter_map(Citation::issue).filter_map(|(key, id)| Some((key.clone(), id?)))
     }
+}
+
+/// Whether a text may name a wiki page without a URL, so that its own project must be known.
+pub(super) fn may_name_a_page(text: &str) -> bool {
+    text.contains("[[") || text.lines().any(|line| !quoted_pages::names(line).is_empty())
 }
 
 /// The names in `[[name]]` and `[[label>name]]`, each with its offset.

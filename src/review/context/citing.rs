@@ -22,7 +22,8 @@ const MOST_IN_PROSE: usize = 10;
 struct Hits {
     /// Those whose summary, description or fields cite the issue, the likeliest to be about it first.
     certain: Vec<Issue>,
-    /// Those that can have matched only in a comment, the most recently changed first.
+    /// Those that may cite it in a comment, the most recently changed first. Last come those whose own
+    /// texts explain the match, as a longer key does.
     unchecked: Vec<Issue>,
     may_be_more: bool,
 }
@@ -66,7 +67,7 @@ impl Citing {
         }
 
         let mut unchecked = hits.unchecked.iter().filter(is_new);
-        let (mut has_unknown, mut has_false_hit) = (false, false);
+        let mut has_unknown = false;
         for issue in unchecked.by_ref().take(MAX_CHECKED.min(MAX_CITING - self.chosen.len())) {
             let Some(Ok(page)) = comments.want(fetcher, Priority::Optional, issue, Shown::LAST) else {
                 has_unknown = true;
@@ -75,13 +76,12 @@ impl Citing {
             let cites = |comment: &&Comment| {
                 cited_in([comment.content()], issue, space).names(key) && !is_notice(comment)
             };
-            match Vec::from_iter(page.rows.iter().filter(cites).map(Comment::id)) {
-                citing if citing.is_empty() => has_false_hit = true,
-                citing => self.chosen.push((issue.clone(), citing)),
+            let citing = Vec::from_iter(page.rows.iter().filter(cites).map(Comment::id));
+            if !citing.is_empty() {
+                self.chosen.push((issue.clone(), citing));
             }
         }
-        // A false hit shows that the search matches loosely, so that the unchecked rest means nothing.
-        let has_unchecked = !has_false_hit && (hits.may_be_more || unchecked.next().is_some());
+        let has_unchecked = hits.may_be_more || unchecked.next().is_some();
         self.is_cut = certain.next().is_some() || has_unknown || has_unchecked;
     }
 
@@ -129,6 +129,7 @@ async fn search(session: Session, issue: AllowedIssue) -> Result<Hits> {
     let page = session.search(&projects).await?.page(&params).await?;
 
     let (mut certain, mut unchecked, written) = (Vec::new(), Vec::new(), caseless(&key.to_string()));
+    let mut explained = Vec::new();
     for hit in page.rows.into_iter().filter(|hit| hit.key() != key) {
         let fields = hit.custom_fields().map(|field| field.text());
         let texts = Vec::from_iter([hit.summary(), hit.description()].into_iter().chain(fields));
@@ -144,8 +145,11 @@ async fn search(session: Session, issue: AllowedIssue) -> Result<Hits> {
             .any(|text| caseless(text).contains(&written))
         {
             unchecked.push(hit);
+        } else {
+            explained.push(hit);
         }
     }
+    unchecked.extend(explained);
     certain.sort_by_key(|(order, _)| *order);
     let certain = certain.into_iter().map(|(_, hit)| hit).collect();
     Ok(Hits { certain, unchecked, may_be_more: page.received == MAX_HITS })

@@ -10,7 +10,7 @@ use crate::backlog::{
     AllowedFile, DocumentComment, DocumentId, DocumentRoute, ErrorCode, Handle, IdOrKey, Link, Page, PageId,
     ProjectKey, Result, Session, WikiId, WikiRoute, rows, text,
 };
-use crate::review::citations::{Citation, Citations};
+use crate::review::citations::{Citation, Citations, may_name_a_page};
 
 /// A page's later links share one gap. An index would otherwise fill `unread`.
 const MAX_CITATIONS_OF_A_PAGE: usize = 12;
@@ -314,7 +314,7 @@ async fn open(session: Session, id: PageId) -> Result<Opened> {
     let written = page.text().unwrap_or_default();
     // `[[name]]` means a page of the same wiki.
     let home = match page.project_id() {
-        Some(id) if project.is_none() && written.contains("[[") => {
+        Some(id) if project.is_none() && may_name_a_page(written) => {
             session.project(&IdOrKey::Id(id)).await.ok().map(|project| project.key().clone())
         }
         _ => project.clone(),

@@ -52,6 +52,28 @@ async fn issues_that_cite_the_key_come_with_their_answers_and_a_longer_key_is_an
 }
 
 #[tokio::test]
+async fn a_longer_key_in_an_issue_does_not_hide_its_comment_on_the_shorter() {
+    let app = App::start(&[]).await;
+    app.add("issues", [issue(20, "MOONGIFT-60 の質問", "")]);
+    app.add("issues/1020/comments", [shapes::comment(1, 3, 9, "MOONGIFT-6 の配送日は翌日に変更")]);
+    let cited_by = app.issue("MOONGIFT-6").await.json["citedBy"].take();
+    assert_eq!(column(&cited_by, "issueKey"), ["MOONGIFT-20"]);
+    assert!(cited_by.to_string().contains("翌日に変更"), "{cited_by}");
+}
+
+#[tokio::test]
+async fn hits_that_were_not_checked_are_unread_though_the_checked_ones_were_false() {
+    let app = App::start(&[]).await;
+    app.add("issues", (20..24).map(|number| issue(number, "定例", "")));
+    for number in 20..24 {
+        let remark = shapes::comment(number, 3, 9, "MOONGIFT-60 の送料は800円に決定");
+        app.add(&format!("issues/10{number}/comments"), [remark]);
+    }
+    let context = app.issue("MOONGIFT-6").await.json;
+    assert!(context["unread"].to_string().contains("Issues that cite MOONGIFT-6"), "{context}");
+}
+
+#[tokio::test]
 async fn the_search_for_citing_issues_passes_the_fence_yields_and_says_what_it_left() {
     let app = App::start(&[FENCED]).await;
     app.edit("PAYROLL-1", json!({"description": "MOONGIFT-6 の秘密"}));
@@ -249,4 +271,26 @@ async fn a_row_says_that_its_issue_was_given_up() {
         assert_eq!(row["resolution"]["name"], "対応しない", "{row}");
     }
     assert_eq!(release[4]["milestone"], json!([{"id": 22, "name": "v1.3"}]));
+}
+
+#[tokio::test]
+async fn a_wiki_page_named_in_quotes_is_cited_like_one_in_brackets() {
+    let app = App::start(&[]).await;
+    app.edit("MOONGIFT-6", json!({"description": "Wikiの「配送仕様」を参照"}));
+    let context = app.issue("MOONGIFT-6").await.json;
+    assert!(context["unread"].to_string().contains("[[配送仕様]]"), "{context}");
+}
+
+#[tokio::test]
+async fn a_maintenance_page_is_not_taken_for_a_files_content() {
+    let page = "\n<!DOCTYPE html><html><body><p>メンテナンス中</p></body></html>";
+    for (name, size, is_read) in [("a.txt", 900, false), ("a.txt", page.len(), true), ("a.HTML", 900, true)] {
+        let app = App::start(&[]).await;
+        app.sample.space().content.files.insert(901, page.into());
+        let attachments = [shapes::attachment(901, name, size)];
+        app.edit("MOONGIFT-6", json!({"description": format!("{name} を参照"), "attachments": attachments}));
+        let context = app.issue("MOONGIFT-6").await.json.to_string();
+        assert_eq!(context.contains("メンテナンス中"), is_read, "{context}");
+        assert_eq!(context.contains("but HTML"), !is_read, "{context}");
+    }
 }
