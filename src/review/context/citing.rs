@@ -3,6 +3,7 @@
 //! Backlog keeps no list of them, so its key is searched for. A search for `WEB-6` also finds `WEB-60`, and
 //! does not say where it matched, so every hit is checked here: by its own texts, or else by its comments.
 
+use super::discussion::PAGE;
 use super::fetch::{Fetcher, Memo, Priority};
 use super::gap::{Gaps, Part, Reason};
 use super::neighbour::{Neighbour, NeighbourComments, Shown};
@@ -77,6 +78,8 @@ impl Citing {
                 cited_in([comment.content()], issue, space).names(key) && !is_notice(comment)
             };
             let citing = Vec::from_iter(page.rows.iter().filter(cites).map(Comment::id));
+            // The key may stand in a comment that is older than the page.
+            has_unknown |= citing.is_empty() && page.received == PAGE;
             if !citing.is_empty() {
                 self.chosen.push((issue.clone(), citing));
             }
