@@ -151,10 +151,7 @@ async fn a_password_is_named() {
 #[tokio::test]
 async fn the_bytes_count_for_more_than_the_name() {
     assert!(read("renamed.doc", specification()).await.text.contains("上限は"));
-    assert_eq!(
-        read("export.xls", "<table><td>値</td></table>").await.json["text"],
-        "<table><td>値</td></table>"
-    );
+    assert_eq!(read("export.xls", "<table><td>値</td></table>").await.json["text"], "値\n");
 }
 
 /// `looks.doc` and `looks.ppt`: our own samples of what a page shows, as LibreOffice saves them.
