@@ -61,10 +61,12 @@ pub async fn ranked_pages(
     for page in ranked.into_iter().take(count).map(|row| &found[row.at]) {
         let text = page.text().unwrap_or_default();
         let section = best_section(&markup::page(text, notation_of(session, page).await), &query);
-        hits.push(Hit {
-            excerpt: pool.excerpt(section.as_deref().unwrap_or(text), PASSAGE_CHARS),
-            found: page.clone(),
-        });
+        let mut excerpt = pool.excerpt(section.as_deref().unwrap_or(text), PASSAGE_CHARS);
+        // A short section must not pass for the whole page.
+        if section.is_some_and(|section| section != text.trim()) && !excerpt.ends_with('…') {
+            excerpt.push('…');
+        }
+        hits.push(Hit { excerpt, found: page.clone() });
     }
     session.mark_trashed(hits.iter_mut().map(|hit| &mut hit.found).collect()).await;
     hits.sort_by_key(|hit| hit.found.is_trashed());

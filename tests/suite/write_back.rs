@@ -80,8 +80,15 @@ async fn a_long_text_is_shortened_only_on_purpose_however_it_was_read() {
     for target in targets() {
         for route in ROUTES {
             target.store(&app.sample, &*long);
-            let read =
-                read(&app, &target, route).await.unwrap_or_else(|| panic!("{} {route:?}", target.tool));
+            let Some(read) = read(&app, &target, route).await else {
+                // An issue's context leaves out a long page that has nothing on the issue.
+                assert!(
+                    matches!(route, Route::InContext) && target.list != "issues",
+                    "{} {route:?}",
+                    target.tool
+                );
+                continue;
+            };
             for new in [read.replacen("確認", "実施", 1), format!("{read}\n追記")] {
                 let answer = target.write(&app, &json!({target.parameter: new})).await;
                 assert!(is_refused(&answer), "{} {route:?}: {}", target.tool, answer.text);

@@ -64,6 +64,7 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 fn password_in_url(text: &str, start: usize) -> Option<Range<usize>> {
     const LONGEST: usize = 300;
     let rest = &text[start..text.floor_char_boundary(start + LONGEST)];
+    let rest = rest.find("://").map_or(rest, |next_url| &rest[..next_url]);
     let colon = rest.find(|c: char| !c.is_ascii_graphic() || ":/?[\"".contains(c))?;
     let after_user = rest[colon..].strip_prefix(':')?;
     let after_user = after_user.split(|c: char| !c.is_ascii_graphic() || c == '"').next()?;

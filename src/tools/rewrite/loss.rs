@@ -53,6 +53,13 @@ fn visible_loss(stored: &str, new: &str) -> Option<Loss> {
     if stored.chars().count() < LONGEST_EXCERPT && joins_lines(stored, new) {
         return Some(Loss::LineBreaks);
     }
+    let new_lines = HashSet::<_>::from_iter(new.lines().map(str::trim));
+    let old_lines = || stored.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric));
+    if new.matches('…').count() > stored.matches('…').count()
+        && !old_lines().all(|line| new_lines.contains(line))
+    {
+        return Some(Loss::Gap);
+    }
     let [old_letters, new_letters] =
         [stored, new].map(|text| Vec::from_iter(text.chars().filter(|c| !c.is_whitespace())));
     if old_letters.len() < FEW {
@@ -62,7 +69,9 @@ fn visible_loss(stored: &str, new: &str) -> Option<Loss> {
     let phrases = HashSet::<_>::from_iter(new_letters.windows(PHRASE));
     let is_kept = Vec::from_iter(old_letters.windows(PHRASE).map(|phrase| phrases.contains(phrase)));
     let kept = is_kept.iter().filter(|is_kept| **is_kept).count();
-    let is_a_copy = kept > 0 && kept >= PHRASE.min(new_letters.len() / 2);
+    // A section that was read alone may be shorter than a phrase.
+    let keeps_a_line = fewer > FEW && old_lines().any(|line| new_lines.contains(line));
+    let is_a_copy = keeps_a_line || (kept > 0 && kept >= PHRASE.min(new_letters.len() / 2));
     if !is_a_copy {
         return (fewer > MANY).then_some(Loss::Shorter);
     }
@@ -73,11 +82,8 @@ fn visible_loss(stored: &str, new: &str) -> Option<Loss> {
         Some(Loss::End)
     } else if fewer > FEW {
         Some(Loss::Shorter)
-    } else if !start.contains(&true) {
-        Some(Loss::Start)
     } else {
-        let has_gap = new.matches('…').count() > stored.matches('…').count() && is_kept.contains(&false);
-        has_gap.then_some(Loss::Gap)
+        (!start.contains(&true)).then_some(Loss::Start)
     }
 }
 
