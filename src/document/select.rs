@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::front::Matter;
 use super::outline::Outline;
 use super::sections::Section;
-use super::{Block, Content, Document, Layout, Part};
+use super::{Block, Content, Document, Layout, Omission, Part};
 use crate::text::tokens::estimate;
 
 /// What a part costs besides its name and its blocks.
@@ -113,6 +113,10 @@ impl<'d> Selection<'d> {
         let mut document = Document { part_names: Vec::new(), ..source.with_parts(parts) };
         let places = BTreeSet::from_iter(document.parts.iter().flat_map(picture_places));
         document.pictures.retain(|picture| places.contains(&picture.place));
+        let spans = || document.blocks().flat_map(Block::texts).flat_map(|text| text.spans());
+        if !spans().any(|span| matches!(span.content, Content::Picture { .. })) {
+            document.omissions.retain(|omission| *omission != Omission::Pictures);
+        }
         Passages { document, did_not_fit, unwanted }
     }
 

@@ -28,6 +28,7 @@ pub use words::best_section;
 
 /// A document of this many tokens comes whole, since choosing would save little.
 const SHORT: usize = 1_500;
+const ENTRY_IN_UNREAD: usize = 50;
 /// A table whose name the change uses comes whole up to this size. Of a larger one, only rows that are named do.
 const NAMED_SECTION: usize = 1_200;
 /// The share of the tokens that a long design must leave to the rows that the caller's own names ask for.
@@ -73,18 +74,11 @@ pub fn choose(sources: &[Source<'_>], change: &Change<'_>, mut tokens: usize) ->
     define(&given, &mut selections, &mut for_rows);
     tokens += for_rows;
 
-    let all_of = |at: usize, selection: &Selection<'_>| {
-        if short.contains(&at) {
-            Vec::from_iter(0..selection.outline.blocks.len())
-        } else {
-            without_front_matter(selection)
-        }
-    };
     // Those that cannot come whole share what the others leave.
     let mut too_long = Vec::new();
     for at in subjects.iter().chain(short.iter().filter(|at| !subjects.contains(at))) {
         let selection = &mut selections[*at];
-        let blocks = all_of(*at, selection);
+        let blocks = whole(selection);
         if selection.cost(blocks.iter().copied(), tokens) <= tokens {
             selection.choose(blocks, &mut tokens);
         } else {
@@ -97,7 +91,7 @@ pub fn choose(sources: &[Source<'_>], change: &Change<'_>, mut tokens: usize) ->
         for blocks in words::best_first(&selection.outline, &change.query) {
             choose_body(selection, blocks, &mut share);
         }
-        selection.choose(all_of(at, selection), &mut share);
+        selection.choose(whole(selection), &mut share);
         tokens += share;
     }
 
@@ -158,9 +152,13 @@ fn choose_body(selection: &mut Selection<'_>, blocks: Range<usize>, tokens: &mut
     selection.choose(body, tokens);
 }
 
-/// The blocks of the body, with the page header once.
-fn without_front_matter(selection: &Selection<'_>) -> Vec<usize> {
+/// The blocks of the body, with the page header once. Front matter comes too where naming it would cost as much.
+fn whole(selection: &Selection<'_>) -> Vec<usize> {
     let matter = &selection.outline.matter;
+    let front = (0..matter.len()).filter(|at| matter[*at] != Matter::Body);
+    if selection.cost(front, ENTRY_IN_UNREAD) <= ENTRY_IN_UNREAD {
+        return (0..matter.len()).collect();
+    }
     let Some(first) = matter.iter().position(|matter| *matter == Matter::Body) else {
         return (0..matter.len()).collect();
     };

@@ -100,7 +100,7 @@ fn a_design_that_does_not_fit_is_cut_and_says_where_to_go_on() {
 
 #[test]
 fn a_short_document_comes_whole_and_one_that_was_only_found_needs_a_reason() {
-    let documents = [("メモ.xlsx", workbook(&[("本文", "色は青".into())]))];
+    let documents = [("メモ.xlsx", sheets(&[("表紙", "第1版"), ("本文", "色は青")]))];
     let (text, passages) = chosen(&documents, Supplied::ByIssue, "注文登録", &[], 20_000).remove(0).unwrap();
     assert!(text.contains("第1版") && text.contains("色は青") && passages.unwanted.is_empty());
     assert!(chosen(&documents, Supplied::Found, "注文登録", &[], 20_000)[0].is_none());

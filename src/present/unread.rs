@@ -27,6 +27,8 @@ pub(super) enum Place {
     Start,
     /// A sheet, page, slide or section, by the name that `part` takes.
     Part(String),
+    /// The same, of which some is shown.
+    RestOfPart(String),
     Cursor(Cursor),
 }
 
@@ -161,6 +163,7 @@ impl Entry {
         let part = match source.place {
             // A reader's sentences name their parts themselves.
             Place::Part(name) if !matches!(why, Why::Omitted(_)) => Some(name),
+            Place::RestOfPart(name) => Some(format!("the rest of {name}")),
             // That the rest did not fit has been said.
             _ if why == Why::NotRead(Reason::OverLimit) && !self.reasons.is_empty() => return,
             _ => None,
@@ -195,7 +198,7 @@ impl Entry {
         if let Some(call) = self.source.call.as_ref().and_then(|call| call.to_call(answered)) {
             entry["call"] = write(match &self.source.place {
                 Place::Start => call,
-                Place::Part(name) => call.with("part", name.as_str()),
+                Place::Part(name) | Place::RestOfPart(name) => call.with("part", name.as_str()),
                 Place::Cursor(cursor) => call.with("cursor", cursor.to_string()),
             });
         }

@@ -9,7 +9,7 @@ use crate::present::compact::Presenter;
 use crate::present::file::FileContent;
 use crate::present::node::{DOCUMENTS, Node, Resume};
 use crate::present::shape::Shape;
-use crate::present::unread::{Source, Unread, Why};
+use crate::present::unread::{Place, Source, Unread, Why};
 use crate::review::{Chosen, ContextFile, FileChanges, Reason};
 
 /// The fields of a file whose rows are parts that `get_file` can be asked for.
@@ -107,6 +107,12 @@ impl Presenter {
 pub(super) fn left_out(passages: &Passages, whole: &Source) -> Vec<Unread> {
     let did_not_fit = passages.did_not_fit.iter().map(|name| (name, Why::DidNotFit));
     let unwanted = passages.unwanted.iter().map(|name| (name, Why::NotRead(Reason::NotRelevant)));
-    let source = |name: &Option<String>| name.as_ref().map_or_else(|| whole.clone(), |name| whole.part(name));
+    let source = |name: &Option<String>| match name {
+        Some(name) if passages.document.parts.iter().any(|part| part.name == *name) => {
+            Source { place: Place::RestOfPart(name.clone()), ..whole.clone() }
+        }
+        Some(name) => whole.part(name),
+        None => whole.clone(),
+    };
     did_not_fit.chain(unwanted).map(|(name, why)| source(name).unread(why)).collect()
 }

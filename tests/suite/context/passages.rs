@@ -127,7 +127,7 @@ async fn the_design_comes_whole_with_the_rows_that_it_and_the_keywords_name() {
     );
     assert_eq!(rows, "No.|論理名|物理名|桁\n…\n2|在庫なし|errors.stock|0\n…\n");
     let rest = entry(&alone, "項目定義書");
-    assert_eq!(rest["why"], "Does not seem to concern this change: 定義, 変更履歴, 表紙");
+    assert_eq!(rest["why"], "Does not seem to concern this change: the rest of 定義, 変更履歴, 表紙");
     assert!(text_of(&app.follow(rest).await.json).contains("field200"));
 
     let guided = review(&app, json!({"keywords": ["ship_to"]})).await.json;
