@@ -1,6 +1,6 @@
 //! What changed between two versions of a document, by its rows and paragraphs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
@@ -18,6 +18,8 @@ pub struct Changes {
     pub added: Vec<ChangedBlock>,
     /// The share of the two versions' blocks that both have, from 0 to 1.
     pub likeness: f32,
+    /// Whether the two read the same throughout, front matter included.
+    pub is_same: bool,
 }
 
 pub struct ChangedBlock {
@@ -28,33 +30,63 @@ pub struct ChangedBlock {
     pub text: String,
 }
 
-/// Front matter is left aside: its dates and version numbers change every time.
+/// The body's changes come first, and then those of the page header and the history, each once. A cover's date and
+/// version change every time, and are not listed.
 pub fn diff(old: &Document, new: &Document) -> Changes {
-    let [old, new] = [old, new].map(Outline::of);
-    let [before, after] = [&old, &new].map(|outline| {
-        let is_compared = |at: &usize| outline.matter[*at] == Matter::Body && !outline.blocks[*at].is_blank();
+    let outlines = [old, new].map(Outline::of);
+    let mut changes = diff_of(&outlines, &[Matter::Body]);
+    let front = diff_of(&outlines, &[Matter::PageHeader, Matter::History]);
+    for (all, more) in [(&mut changes.removed, front.removed), (&mut changes.added, front.added)] {
+        let mut seen = HashSet::new();
+        all.extend(more.into_iter().filter(|block| seen.insert(block.text.replace('|', ""))));
+    }
+    Changes { is_same: old.to_text() == new.to_text(), ..changes }
+}
+
+fn diff_of([old, new]: &[Outline<'_>; 2], matters: &[Matter]) -> Changes {
+    let [before, after] = [old, new].map(|outline| {
+        let is_compared =
+            |at: &usize| matters.contains(&outline.matter[*at]) && !outline.blocks[*at].is_blank();
         let places = Vec::from_iter((0..outline.blocks.len()).filter(is_compared));
-        (Vec::from_iter(places.iter().map(|at| meaning(outline, *at))), places)
+        let lines = Vec::from_iter(places.iter().map(|at| meaning(outline, *at)));
+        // A row that moves under another heading has changed, though its words have not.
+        let placed =
+            Vec::from_iter(places.iter().zip(&lines).map(|(at, line)| heading_above(outline, *at) + line));
+        Compared { places, lines, placed }
     });
     let [old_lines, new_lines] =
-        [&before.0, &after.0].map(|lines| Vec::from_iter(lines.iter().map(String::as_str)));
+        [&before, &after].map(|side| Vec::from_iter(side.placed.iter().map(String::as_str)));
     let (mut removed, mut added) = (Vec::new(), Vec::new());
     for change in
         TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old_lines, &new_lines).iter_all_changes()
     {
         match change.tag() {
-            ChangeTag::Delete => removed.extend(change.old_index().map(|at| changed(&old, before.1[at]))),
-            ChangeTag::Insert => added.extend(change.new_index().map(|at| changed(&new, after.1[at]))),
+            ChangeTag::Delete => removed.extend(change.old_index().map(|at| changed(old, before.places[at]))),
+            ChangeTag::Insert => added.extend(change.new_index().map(|at| changed(new, after.places[at]))),
             ChangeTag::Equal => {}
         }
     }
     // A block that has only moved still shows that the two are versions of one document.
     let mut unmatched: HashMap<&str, isize> = HashMap::new();
-    old_lines.iter().for_each(|line| *unmatched.entry(line).or_default() += 1);
-    new_lines.iter().for_each(|line| *unmatched.entry(line).or_default() -= 1);
+    before.lines.iter().for_each(|line| *unmatched.entry(line).or_default() += 1);
+    after.lines.iter().for_each(|line| *unmatched.entry(line).or_default() -= 1);
     let different = unmatched.values().map(|count| count.unsigned_abs()).sum::<usize>();
     let likeness = 1.0 - different as f32 / (old_lines.len() + new_lines.len()).max(1) as f32;
-    Changes { removed, added, likeness }
+    Changes { removed, added, likeness, is_same: false }
+}
+
+/// The blocks of one version that are compared.
+struct Compared {
+    places: Vec<usize>,
+    lines: Vec<String>,
+    /// Each line after its heading.
+    placed: Vec<String>,
+}
+
+/// Without its number, which a new section changes in all that follow.
+fn heading_above(outline: &Outline<'_>, at: usize) -> String {
+    let heading = outline.sections_around(at).pop().filter(|section| section.level > 0);
+    heading.map(|section| section.name.chars().filter(|c| c.is_alphabetic()).collect()).unwrap_or_default()
 }
 
 /// A block as it is compared: with its marks, with each cell under its column's name and not its position, and
@@ -76,7 +108,7 @@ fn meaning(outline: &Outline<'_>, at: usize) -> String {
     let is_running_number = |cell: &Cell| {
         let name = super::comparable(&column_name(cell).plain());
         ["no", "no.", "#", "項番", "番号", "通番", "連番"].contains(&&*name)
-            && cell.text.plain().parse::<u32>().is_ok()
+            && cell.text.plain().parse().is_ok_and(|number: usize| number <= at - outline.headers[at].end + 1)
     };
     let cells = row.filled_cells().filter(|cell| !is_running_number(cell));
     let named = cells.flat_map(|cell| [column_name(cell), cell.text.clone()]);
@@ -118,6 +150,22 @@ mod tests {
 
     fn texts(changed: &[ChangedBlock]) -> Vec<String> {
         changed.iter().map(|block| format!("{}: {}", block.place, block.text)).collect()
+    }
+
+    #[test]
+    fn a_code_a_page_header_and_a_move_under_another_heading_are_changes() {
+        let book = |code, seconds| {
+            let sheet = |name| format!("待ち時間|{seconds}秒\n\n番号|{name}\n{code}|在庫なし");
+            sheets(&[("一", &sheet("甲")), ("二", &sheet("乙"))])
+        };
+        assert_eq!(
+            texts(&diff(&book(4001, 30), &book(4091, 30)).added),
+            ["一: 4091|在庫なし", "二: 4091|在庫なし"]
+        );
+        assert_eq!(texts(&diff(&book(4001, 30), &book(4001, 5)).added), ["一: 待ち時間|5秒"]);
+        let [old, new] = ["1. 許可\n参照\n削除\n2. 禁止", "1. 許可\n参照\n2. 禁止\n削除"]
+            .map(|text| sheets(&[("権限", text)]));
+        assert_eq!(texts(&diff(&old, &new).added), ["権限 > 2. 禁止: 削除"]);
     }
 
     #[test]

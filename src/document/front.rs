@@ -1,7 +1,7 @@
 //! What a document says about itself and not about its subject: the cover, the history of changes, the table of
 //! contents, and the page header that every sheet or page starts with.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::sections::{Section, ends_in_page_number};
@@ -69,6 +69,7 @@ pub(super) fn matter(layout: &Layout, blocks: &[&Block], sections: &[Section]) -
 /// A table of contents near the start of prose or pages, and the cover that stands before it.
 fn mark_contents_lines(blocks: &[&Block], matter: &mut [Matter]) {
     const MAX_COVER_BLOCKS: usize = 60;
+    const MAX_BLOCKS_AFTER_CONTENTS: usize = 20_000;
     let is_entry = |at: &usize| {
         let block = blocks[*at];
         !matches!(block.role(), Role::Row { .. }) && ends_in_page_number(&block.plain())
@@ -78,6 +79,21 @@ fn mark_contents_lines(blocks: &[&Block], matter: &mut [Matter]) {
     };
     let Some(start) = (0..blocks.len().min(MAX_COVER_BLOCKS)).find(starts_contents) else { return };
     let end = (start..blocks.len()).take_while(is_entry).last().map_or(start, |last| last + 1);
+    // A list of values looks the same, but its labels do not come again as headings.
+    let title = |at: usize| {
+        comparable(
+            blocks[at]
+                .plain()
+                .trim_end_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || ".…・".contains(c)),
+        )
+    };
+    let titles = HashSet::<String>::from_iter((start..end).map(title));
+    let later = HashSet::<String>::from_iter(
+        (end..blocks.len()).take(MAX_BLOCKS_AFTER_CONTENTS).map(|at| comparable(&blocks[at].plain())),
+    );
+    if titles.intersection(&later).count() * 3 < titles.len() {
+        return;
+    }
     matter[start..end].fill(Matter::CoverOrContents);
     // A sentence before the contents is a foreword, and may be a rule.
     for at in (0..start).filter(|at| !blocks[*at].plain().ends_with(['。', '.'])) {

@@ -2,8 +2,8 @@
 
 use super::front::Matter;
 use super::outline::Outline;
-use super::part::comparable;
 use super::{Document, Layout, Omission};
+use crate::text::comparable;
 
 /// Words that must all occur. Spaces and line breaks do not count, since a page wraps in the middle of a word.
 struct Keyword(Vec<String>);

@@ -21,6 +21,7 @@ mod write;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+pub use crate::text::comparable;
 pub use block::{Arrow, Block, Cell, Heads, Role, Row};
 pub use colour::{Colour, Rgb};
 pub use diff::{ChangedBlock, Changes, diff};
@@ -28,8 +29,8 @@ pub use front::Matter;
 pub use legend::Legend;
 pub use omission::{Numbers, Omission};
 pub use outline::Outline;
-pub use part::{comparable, numbers};
-pub use sections::{Section, numbered};
+pub use part::numbers;
+pub use sections::{Section, numbered, with_digits};
 pub use select::{Passages, Selection};
 pub use text::{Aside, Content, Marks, Position, Span, Text, Tick};
 pub use write::WrittenPart;

@@ -4,19 +4,12 @@ use super::front::Matter;
 use super::outline::Outline;
 use super::sections::{Section, numbered};
 use super::{Document, Layout, Numbers, Omission};
-use crate::text::caseless;
+use crate::text::{caseless, comparable};
 
 /// What stands before the first heading of prose.
 const START: &str = "(start)";
 /// A deeper heading can be asked for, but is not listed.
 const DEEPEST_LISTED: u8 = 3;
-
-/// The form in which a name is compared: without regard to width, case or spaces.
-pub fn comparable(text: &str) -> String {
-    let mut folded = caseless(text);
-    folded.retain(|c| !c.is_whitespace());
-    folded
-}
 
 impl Document {
     pub(super) fn list_parts(&self) -> Vec<String> {

@@ -12,6 +12,7 @@ use std::ops::Range;
 use super::{Block, Document, Layout, Role};
 use crate::text::fold;
 
+const UNITS: [char; 4] = ['章', '節', '項', '条'];
 const MAX_HEADING_CHARS: usize = 70;
 /// Where a part has real headings, those known by their numbers lie below all of them.
 const BELOW_REAL_HEADINGS: u8 = 10;
@@ -44,7 +45,6 @@ pub struct Numbered<'a> {
 
 /// Reads `3.2`, `3-2.`, `第3章` or `3章2節` at the start of a folded text.
 pub fn numbered(text: &str) -> Option<Numbered<'_>> {
-    const UNITS: [char; 4] = ['章', '節', '項', '条'];
     let (mut number, mut is_marked, mut rest) = (Vec::new(), false, text.trim_start());
     loop {
         let digits = rest.strip_prefix('第').unwrap_or(rest);
@@ -66,6 +66,27 @@ pub fn numbered(text: &str) -> Option<Numbered<'_>> {
         rest = next;
     }
     (!number.is_empty()).then(|| Numbered { number, is_marked, rest })
+}
+
+/// `第十二章` as `第12章`, which [`numbered`] reads.
+pub fn with_digits(text: &str) -> String {
+    let digit = |kanji: char| "一二三四五六七八九".chars().position(|known| known == kanji).map(|at| at + 1);
+    let mut pieces = text.split('第');
+    let mut written = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c| c == '十' || digit(c).is_some());
+        let count =
+            piece[..piece.len() - rest.len()].chars().take(3).fold(0, |count, kanji| match digit(kanji) {
+                Some(digit) => count + digit,
+                None => count.max(1) * 10,
+            });
+        written += &if count > 0 && rest.starts_with(UNITS) {
+            format!("第{count}{rest}")
+        } else {
+            format!("第{piece}")
+        };
+    }
+    written
 }
 
 /// Tells numbered headings from lists and quantities by the numbers that came before.
@@ -98,7 +119,7 @@ impl NumberedHeadings {
             _ if block.role() == Role::Body => block.plain().into_owned(),
             _ => return None,
         };
-        let line = fold(line.trim());
+        let line = with_digits(&fold(line.trim()));
         let Numbered { number, is_marked, rest } = numbered(&line)?;
         let is_title = rest.contains(char::is_alphabetic)
             && rest.chars().nth(MAX_HEADING_CHARS).is_none()
@@ -168,7 +189,8 @@ impl Document {
             for block in &part.blocks {
                 let heading = match block.role() {
                     Role::Heading(level) => {
-                        let number = numbered(&fold(&block.plain())).map(|numbered| numbered.number);
+                        let number =
+                            numbered(&with_digits(&fold(&block.plain()))).map(|numbered| numbered.number);
                         if let Some(number) = &number {
                             headings = NumberedHeadings { chapter: number.first().copied(), list_item: None };
                         }

@@ -4,9 +4,7 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::time::Instant;
 
-use super::Unreadable;
-
-pub(super) const MAX_UNPACKED: u64 = 128 << 20;
+use super::unreadable::{MAX_UNPACKED, Unreadable};
 
 #[derive(Default)]
 pub struct Budget {

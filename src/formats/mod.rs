@@ -7,6 +7,7 @@ mod canvas;
 mod diagram;
 mod element;
 mod font;
+mod format;
 mod from_whole;
 mod html;
 mod kind;
@@ -34,7 +35,7 @@ pub use text::{TextEncoding, UnknownEncoding};
 pub use unreadable::Unreadable;
 
 use crate::document::Document;
-use kind::Format;
+use format::Format;
 
 /// A workbook of screenshots is large while its text is small.
 pub const MAX_BYTES: usize = 32 << 20;
@@ -60,7 +61,7 @@ fn read_within(name: &str, bytes: Bytes, wanted: &Wanted, budget: &Budget) -> Re
         Format::Office(format) => office::read(&bytes, format, part, budget),
         Format::Pdf => pdf::read(bytes, part, budget),
         Format::Archive => archive::read(&bytes, wanted, budget),
-        Format::Mail => mail::read(kind::without_preamble(&bytes), wanted, budget),
+        Format::Mail => mail::read(format::without_preamble(&bytes), wanted, budget),
         Format::Rtf => Ok(rtf::read(&bytes, part)),
         Format::Exported => text::read_exported(&bytes, wanted),
         Format::Text => text::read(name, &bytes, wanted, budget),

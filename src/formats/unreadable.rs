@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::budget::MAX_UNPACKED;
+pub(super) const MAX_UNPACKED: u64 = 128 << 20;
 
 /// Why nothing of a file can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! What is known of a change: its issue's words, and its pull request's where there is one.
 
 use super::names::is_unasked_record;
-use crate::text::{PullRequest, Query};
+use crate::text::{PullRequest, Query, caseless};
 
 pub struct Change<'a> {
     pub(super) query: Query,
@@ -25,6 +25,12 @@ impl<'a> Change<'a> {
     /// Whether a name is that of a record, such as a test sheet, of a kind that the change does not speak of.
     pub fn has_no_use_for(&self, name: &str) -> bool {
         is_unasked_record(name, &self.headline)
+    }
+
+    /// Whether any of its texts holds this name.
+    pub fn names(&self, name: &str) -> bool {
+        let name = caseless(name);
+        self.texts.iter().any(|text| caseless(text).contains(&name))
     }
 
     /// For finding a document by some words alone.

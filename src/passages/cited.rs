@@ -11,7 +11,7 @@ use std::ops::Range;
 use percent_encoding::percent_decode_str;
 
 use super::names::stem;
-use crate::document::{Layout, Matter, Outline, Section, comparable, numbered};
+use crate::document::{Layout, Matter, Outline, Section, comparable, numbered, with_digits};
 use crate::text::caseless;
 
 /// A place that is cited this many lines below a document's name, as in a list, is in that document.
@@ -44,7 +44,7 @@ pub(super) fn cited_blocks(targets: &[Target<'_>], texts: &[&str]) -> Vec<Vec<Ra
     // The documents that were named last, and how many lines ago.
     let mut last_named: Option<(Vec<usize>, usize)> = None;
     for line in lines.take(MAX_LINES) {
-        let Some(line) = line.map(caseless) else {
+        let Some(line) = line.map(|line| with_digits(&caseless(line))) else {
             last_named = None;
             continue;
         };
@@ -72,7 +72,10 @@ pub(super) fn cited_blocks(targets: &[Target<'_>], texts: &[&str]) -> Vec<Vec<Ra
             }
         };
     }
-    cited.iter_mut().for_each(Vec::dedup);
+    for blocks in &mut cited {
+        let mut seen = std::collections::HashSet::new();
+        blocks.retain(|blocks| seen.insert(blocks.clone()));
+    }
     cited
 }
 
@@ -204,12 +207,13 @@ fn by_number<'a>(
     }
     let is_said = comes_after(&["§", "section", "sections", "chapter", "sec.", "第", "項番", "セクション"]);
     let is_in_a_name = before.ends_with(|c: char| c.is_ascii_alphabetic() || "-_/#=".contains(c))
-        || comes_after(&["ver", "ver.", "version", "バージョン"]);
+        || comes_after(&["ver.", "バージョン"])
+        // As in `PHP 5.4`.
+        || (before.trim_end().ends_with(|c: char| c.is_ascii_alphabetic()) && !comes_after(&["see", "in", "per", "and", "to", "of", "follow"]));
     let Some(first) = numbered(rest).filter(|_| is_said || !is_in_a_name) else { return Vec::new() };
-    let last = first
-        .rest
-        .trim_start()
-        .strip_prefix(['~', '〜'])
+    let last = ["~", "〜", "から", "to "]
+        .iter()
+        .find_map(|word| first.rest.trim_start().strip_prefix(word))
         .and_then(numbered)
         .map_or(first.number.clone(), |last| last.number);
     let has_unit = rest[..rest.len() - first.rest.len()].ends_with(['章', '節', '項', '条']);
@@ -225,11 +229,16 @@ fn by_number<'a>(
         let stands_alone = following.is_empty()
             || following.starts_with(AFTER_A_PLACE)
             || following.starts_with(['~', '〜', '。'])
-            || following.starts_with("参照");
+            || ["参照", "から", "まで", "および", "及び", "・"]
+                .iter()
+                .any(|word| following.starts_with(word))
+            || ["of ", "in ", "and ", "for ", "to "]
+                .iter()
+                .any(|word| first.rest.trim_start().starts_with(word));
         is_said
             || has_unit
             || has_title
-            || (number.len() > 1 && (stands_alone || is_beside_name))
+            || (number.len() > 1 && stands_alone)
             || (is_beside_name && stands_alone && before.trim_end().ends_with('の'))
     };
     outline.sections.iter().filter(is_it).collect()
@@ -237,7 +246,7 @@ fn by_number<'a>(
 
 /// A section's [`comparable`] name without its number.
 fn title(section: &Section) -> String {
-    let name = caseless(&section.name);
+    let name = with_digits(&caseless(&section.name));
     comparable(numbered(&name).filter(|_| section.number.is_some()).map_or(&name, |numbered| numbered.rest))
 }
 
@@ -297,6 +306,9 @@ mod tests {
             ("ui標準の5.1〜5.2、注文設計書の「登録」", &["5.1. 色", "5.2. ボタン", "5.2. 登録"]),
             ("UI標準\n- 5.3\n- 入力チェックシート", &["5.3. 余白", "必須"]),
             ("See section 5.1 of 注文設計書.xlsx", &["5.1. 検索"]),
+            ("UI標準の5.1から5.3まで", &["5.1. 色", "5.2. ボタン", "5.3. 余白"]),
+            ("UI標準の第五章", &["5. 画面"]),
+            ("注文設計書のとおり。応答は 5.1 秒以内、PHP 5.2 で動くこと", &[]),
             ("第5章を参照", &["5. 画面"]),
             ("5.2 ボタンを直す", &["5.2. ボタン"]),
             ("v5.1 で 5.2 倍、5 件まで。「登録」を押す。1 ページは 50 件", &[]),

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use crate::document::{Block, Matter, Outline, Role, numbered};
+use super::names::stem;
+use crate::document::{Block, Document, Matter, Outline, Role, numbered};
 use crate::text::{caseless, fold};
 
 /// A longer cell is a sentence, unless it is one word in Latin letters.
@@ -43,6 +44,19 @@ pub fn code_words(text: &str) -> Vec<String> {
             && (has_hump || word.contains(|c: char| c.is_ascii_digit() || "_.".contains(c)))
     };
     words.filter(is_code).map(str::to_owned).collect()
+}
+
+/// Such as `B10101P` in the name `応答電文_B10101P_(JSON).xlsx`.
+pub fn ids_in(name: &str) -> Vec<String> {
+    let mut ids = code_words(&stem(name).replace('_', " "));
+    ids.retain(|id| id.contains(|c: char| c.is_ascii_digit()));
+    ids
+}
+
+/// The words of code in a design, but for the ids in its own name.
+pub fn ids_used_by(name: &str, design: &Document) -> HashSet<String> {
+    let own = ids_in(name);
+    design.blocks().flat_map(|block| code_words(&block.plain())).filter(|word| !own.contains(word)).collect()
 }
 
 /// The names that a block holds: each short cell as a whole, and the words of code in any of it.

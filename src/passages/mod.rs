@@ -18,8 +18,8 @@ use std::ops::Range;
 use crate::document::{Document, Matter, Passages, Selection};
 pub use change::Change;
 use cited::{Target, cited_blocks};
-pub use identifiers::code_words;
 use identifiers::{Identifiers, NameIndex};
+pub use identifiers::{code_words, ids_in, ids_used_by};
 use source::MAX_BLOCKS_SEARCHED;
 pub use source::{Source, Supplied};
 pub use subject::rank_names;
@@ -28,6 +28,8 @@ pub use words::best_section;
 
 /// A document of this many tokens comes whole, since choosing would save little.
 const SHORT: usize = 1_500;
+/// A larger document that the design only refers to is left for a call of its own.
+const USED_BY_ID: usize = 2_000;
 const ENTRY_IN_UNREAD: usize = 50;
 /// A table whose name the change uses comes whole up to this size. Of a larger one, only rows that are named do.
 const NAMED_SECTION: usize = 1_200;
@@ -40,15 +42,22 @@ pub fn choose(sources: &[Source<'_>], change: &Change<'_>, mut tokens: usize) ->
     let mut selections = Vec::from_iter(sources.iter().map(|source| Selection::new(source.document)));
     let cited = cited_places(sources, &selections, change);
     let is_pinpointed = |at: usize| !cited[at].is_empty() || !sources[at].added.is_empty();
-    let subjects = subject::subjects(sources, &selections, change, &is_pinpointed);
+    let mut subjects = subject::subjects(sources, &selections, change, &|at| !cited[at].is_empty());
     let is_short = |at: &usize| {
         let selection = &selections[*at];
         sources[*at].supplied != Supplied::Found
             && selection.cost(0..selection.outline.blocks.len(), SHORT) <= SHORT
     };
     let short = Vec::from_iter((0..sources.len()).filter(is_short));
-    let references =
-        Vec::from_iter((0..sources.len()).filter(|at| !subjects.contains(at) && !short.contains(at)));
+    subjects.extend(used_by_id(sources, &selections, &subjects));
+    // Another function's design shares this one's template, and would match by that alone.
+    let is_looked_up = |at: &usize| {
+        sources[*at].supplied != Supplied::Found
+            || names::is_reference(sources[*at].name)
+            || subjects.is_empty()
+    };
+    let references = (0..sources.len()).filter(|at| !subjects.contains(at) && !short.contains(at));
+    let references = Vec::from_iter(references.filter(is_looked_up));
     let indexes = Vec::from_iter(
         references.iter().map(|at| NameIndex::of(&selections[*at].outline, MAX_BLOCKS_SEARCHED)),
     );
@@ -118,6 +127,19 @@ pub fn choose(sources: &[Source<'_>], change: &Change<'_>, mut tokens: usize) ->
         (source.supplied != Supplied::Found || !selection.is_untouched()).then(|| selection.finish())
     };
     selections.into_iter().zip(sources).map(finish).collect()
+}
+
+/// The found documents, such as the layout of a message, whose names hold an id that the first subject uses.
+fn used_by_id(sources: &[Source<'_>], selections: &[Selection<'_>], subjects: &[usize]) -> Vec<usize> {
+    let Some(&design) = subjects.first() else { return Vec::new() };
+    let used = ids_used_by(sources[design].name, sources[design].document);
+    let is_used = |at: &usize| {
+        sources[*at].supplied == Supplied::Found
+            && !subjects.contains(at)
+            && ids_in(sources[*at].name).iter().any(|id| used.contains(id))
+            && selections[*at].cost(whole(&selections[*at]), USED_BY_ID) <= USED_BY_ID
+    };
+    (0..sources.len()).filter(is_used).collect()
 }
 
 /// The place of the document, of those that were found, that the change is most likely about.

@@ -40,6 +40,8 @@ const DEFINITIONS: [&str; 9] = [
     "dictionary",
     "messages",
 ];
+const DESIGNS_CALLED_DEFINITIONS: [&str; 8] =
+    ["要件定義", "要求定義", "画面定義", "機能定義", "帳票定義", "処理定義", "バッチ定義", "API定義"];
 const SPECIFICATIONS: [&str; 7] = ["設計", "仕様", "要件", "design", "spec", "requirement", "docs"];
 /// They repeat a design's words, and ask for nothing themselves.
 const RECORDS: [&str; 12] = [
@@ -56,21 +58,9 @@ const RECORDS: [&str; 12] = [
     "minutes",
     "template",
 ];
-/// What a folder of superseded documents is called.
-const OUTDATED: [&str; 12] = [
-    "old",
-    "bk",
-    "bak",
-    "backup",
-    "archive",
-    "archives",
-    "旧",
-    "旧版",
-    "過去",
-    "過去分",
-    "廃止",
-    "バックアップ",
-];
+/// How the name of a folder of superseded documents starts or ends.
+const OUTDATED: [&str; 7] = ["旧", "旧版", "過去", "過去分", "廃止", "バックアップ", "アーカイブ"];
+const OUTDATED_WORDS: [&str; 7] = ["old", "bk", "bak", "backup", "archive", "archives", "obsolete"];
 
 fn has_any(name: &str, words: &[&str]) -> bool {
     let (joined, spaced) = (comparable(name), caseless(name));
@@ -91,7 +81,8 @@ pub fn stem(name: &str) -> &str {
 
 /// `設計書_注文一覧` is the design of a screen that lists orders, where `注文一覧` alone is a list.
 pub fn is_reference(name: &str) -> bool {
-    has_any(&if has_any(name, &SPECIFICATIONS) { name.replace("一覧", "") } else { name.into() }, &REFERENCES)
+    let name = if has_any(name, &SPECIFICATIONS) { name.replace("一覧", "") } else { name.into() };
+    has_any(&DESIGNS_CALLED_DEFINITIONS.iter().fold(name, |name, word| name.replace(word, "")), &REFERENCES)
 }
 
 pub fn is_definitions(name: &str) -> bool {
@@ -109,13 +100,24 @@ pub fn is_unasked_record(name: &str, words: &str) -> bool {
 }
 
 pub fn is_outdated_folder(name: &str) -> bool {
-    let letters: String = comparable(name).chars().filter(|c| c.is_alphabetic()).collect();
-    OUTDATED.contains(&&*letters)
+    let name = caseless(name);
+    let letters = name.trim_matches(|c: char| !c.is_alphabetic());
+    OUTDATED
+        .iter()
+        .any(|word| letters.starts_with(word) || (letters.ends_with(word) && !letters.ends_with("復旧")))
+        || name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| OUTDATED_WORDS.contains(&word))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_requirements_definition_is_no_reference_and_old_folders_go_by_many_names() {
+        assert!(!is_reference("要件定義書.docx") && !is_reference("画面定義書_SC012.docx"));
+        assert!(["旧資料", "_old版", "設計_過去分"].iter().all(|name| is_outdated_folder(name)));
+        assert!(!is_outdated_folder("障害復旧") && !is_outdated_folder("01_現行"));
+    }
 
     #[test]
     fn names_tell_references_from_designs_and_records() {

@@ -10,11 +10,13 @@ use crate::text::{Scorer, caseless};
 const REFERENCE: f32 = 0.5;
 const RECORD: f32 = 0.3;
 /// What the words of a document's text count for, beside those of its name.
-const CONTENT: f32 = 0.5;
+const CONTENT: f32 = 1.0;
 /// Of the best score, what another document needs to be a subject too: one that was found, and one of a series
 /// that was supplied.
 const NEAR_FOR_FOUND: f32 = 0.9;
 const NEAR_IN_SERIES: f32 = 0.6;
+/// Whoever attached no more designs than this meant them all.
+const FEW_IN_SERIES: usize = 3;
 /// The share of a reference's name that the change's words must cover for the change to be about it.
 const NAMED_REFERENCE: f32 = 0.35;
 /// The same for a long document, such as a wiki page that describes a whole system.
@@ -42,13 +44,13 @@ fn weight(name: &str, change: &Change<'_>) -> f32 {
     }
 }
 
-/// The places of the subjects among `sources`, the best first. `is_pinpointed` tells of a source whether the
-/// place that matters in it is known.
+/// The places of the subjects among `sources`, the best first. `is_cited` tells of a source whether a text
+/// cites a place in it.
 pub(super) fn subjects(
     sources: &[Source<'_>],
     selections: &[Selection<'_>],
     change: &Change<'_>,
-    is_pinpointed: &dyn Fn(usize) -> bool,
+    is_cited: &dyn Fn(usize) -> bool,
 ) -> Vec<usize> {
     let (mut by_name, mut by_content) = (Scorer::new(&change.query), Scorer::new(&change.query));
     let bodies = Vec::from_iter(selections.iter().map(|selection| {
@@ -69,18 +71,17 @@ pub(super) fn subjects(
     let score = |at: usize| {
         (names[at].relevance + CONTENT * contents[at].relevance) * weight(sources[at].name, change)
     };
+    let is_long = |at: usize| selections[at].cost(bodies[at].iter().copied(), LONG_TOKENS) > LONG_TOKENS;
+    let could_come_whole = |at: usize| !is_cited(at) && sources[at].added.is_empty() && !is_long(at);
     let could_be_subject = |at: &usize| {
         let (source, named) = (&sources[*at], names[*at].title_covered);
-        let is_long = selections[*at].cost(bodies[*at].iter().copied(), LONG_TOKENS) > LONG_TOKENS;
         if is_reference(source.name) {
-            named >= NAMED_REFERENCE && !is_pinpointed(*at) && !is_long
+            named >= NAMED_REFERENCE && could_come_whole(*at)
         } else if source.supplied >= Supplied::BySources {
             names[*at].strength > 0.0 || contents[*at].strength >= 1.0
         } else {
             // Where nothing in a long document is known to matter more than the rest, any of it may.
-            !is_long
-                || !is_pinpointed(*at)
-                || (named >= NAMED_LONG && source.added.is_empty() && !source.document.layout.is_prose())
+            !is_cited(*at) || !is_long(*at) || (named >= NAMED_LONG && !source.document.layout.is_prose())
         }
     };
     let mut ranked = Vec::from_iter((0..sources.len()).filter(could_be_subject));
@@ -99,10 +100,18 @@ pub(super) fn subjects(
                     is_same_series(source.name, sources[*other].name) && !is_near(*other, NEAR_IN_SERIES)
                 };
                 let is_own = source.supplied == Supplied::ByIssue;
-                !subjects.iter().any(is_outdone) && (is_own || !change.has_no_use_for(source.name))
+                let series = sources.iter().filter(|other| is_same_series(source.name, other.name));
+                (is_own && (series.count() <= FEW_IN_SERIES || !source.links.is_empty()))
+                    || change.names(stem(source.name))
+                    || (!subjects.iter().any(is_outdone) && (is_own || !change.has_no_use_for(source.name)))
             }
         };
         subjects.extend(is_subject.then_some(at));
+    }
+    // Where an issue supplies nothing but references, they are what it asks for.
+    let own = (0..sources.len()).filter(|at| sources[*at].supplied == Supplied::ByIssue);
+    if own.clone().all(|at| is_reference(sources[at].name)) {
+        subjects.extend(Vec::from_iter(own.filter(|at| could_come_whole(*at) && !subjects.contains(at))));
     }
     subjects.sort_by_key(|at| (change.has_no_use_for(sources[*at].name), sources[*at].supplied));
     subjects

@@ -74,7 +74,28 @@ fn the_design_comes_whole_with_the_rows_that_it_and_the_caller_name() {
         "{design}"
     );
     assert_eq!((names(&passages.unwanted), passages.did_not_fit.len()), (vec!["変更履歴", "表紙"], 0));
-    assert!(chosen[1].as_ref().is_none_or(|(other, _)| !other.contains("手順299")));
+    assert!(chosen[1].is_none());
+}
+
+#[test]
+fn all_that_an_issue_attaches_comes_whole_unless_it_is_a_reference_beside_a_design() {
+    let whole = |documents: &[(&str, Document)], last: &str| {
+        let chosen = chosen(documents, Supplied::ByIssue, "添付のとおり注文登録を実装", &[], 20_000);
+        chosen.into_iter().flatten().filter(|(text, _)| text.contains(last)).count()
+    };
+    let designs = ["注文登録", "返品受付"].map(|function| design(function, ""));
+    assert_eq!(
+        whole(
+            &[("仕様_注文登録.xlsx", designs[0].clone()), ("仕様_返品受付.xlsx", designs[1].clone())],
+            "手順299"
+        ),
+        2
+    );
+    assert_eq!(whole(&[("項目定義書.xlsx", definitions())], "field299"), 1);
+    assert_eq!(
+        whole(&[("項目定義書.xlsx", definitions()), ("設計書.xlsx", designs[0].clone())], "field299"),
+        0
+    );
 }
 
 #[test]

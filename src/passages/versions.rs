@@ -22,7 +22,7 @@ const NEWER_WORDS: [&str; 13] = [
 ];
 const OLDER_WORDS: [&str; 6] = ["旧版", "修正前", "変更前", "旧", "old", "bak"];
 /// The longest first.
-const NUMBER_PREFIXES: [&str; 8] = ["version", "ver.", "rev.", "ver", "rev", "v", "r", "第"];
+const NUMBER_PREFIXES: [&str; 7] = ["version", "ver.", "rev.", "ver", "rev", "v", "第"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {

@@ -180,7 +180,8 @@ impl Plan {
         });
         let promises = self.waiting.iter().map(|probe| {
             let is_respelled = self.fruitful.iter().any(|found| probe.is_spelling_of(found));
-            probe.promise(self.languages, pool) * if is_respelled { SECOND_SPELLING } else { 1.0 }
+            probe.promise(self.languages, pool.share_of_sample(probe))
+                * if is_respelled { SECOND_SPELLING } else { 1.0 }
         });
         let (best, promise) = promises.enumerate().min_by(|(_, a), (_, b)| b.total_cmp(a))?;
         // With nothing found, even a language that the newest issues do not use is worth a try.

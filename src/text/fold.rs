@@ -19,6 +19,13 @@ pub fn caseless(text: &str) -> String {
     fold(text).to_ascii_lowercase()
 }
 
+/// The form in which a name is compared: without regard to width, case or spaces.
+pub fn comparable(text: &str) -> String {
+    let mut folded = caseless(text);
+    folded.retain(|c| !c.is_whitespace());
+    folded
+}
+
 /// The place in `text` that became byte `at` of its folded form, or a little before it.
 pub fn unfolded_offset(text: &str, at: usize) -> usize {
     let (mut folded, mut offset) = (String::new(), 0);

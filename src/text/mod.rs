@@ -19,7 +19,7 @@ mod script;
 pub mod tokens;
 mod verdict;
 
-pub use fold::{caseless, fold};
+pub use fold::{caseless, comparable, fold};
 pub use passage::{EXCERPT_CHARS, passage};
 pub use pool::{Candidate, Pool};
 pub use probe::Probe;

@@ -93,7 +93,7 @@ impl<'q> Pool<'q> {
     }
 
     /// The share of the sample that holds this probe's own pattern, if there is a sample.
-    pub(super) fn share_of_sample(&self, probe: &Probe) -> Option<f32> {
+    pub fn share_of_sample(&self, probe: &Probe) -> Option<f32> {
         let sample = || self.sample();
         let holds = |entry: &&Measured| {
             entry.frequency_of(probe.term).is_some_and(|found| found.patterns & 1 << probe.pattern != 0)

@@ -1,6 +1,5 @@
 //! Which words are worth a request to Backlog.
 
-use super::pool::Pool;
 use super::query::{Query, Signal};
 use super::script::{Language, LanguageMix};
 
@@ -50,11 +49,10 @@ impl Probe {
         self.keyword.contains(&other.keyword)
     }
 
-    /// How much it should help, given the project's languages and the sample in `pool`. Zero for a
+    /// How much it should help, given the project's languages and the share of the newest issues that hold it. Zero for a
     /// translation into a language that the project does not use, or is not yet known to.
-    pub fn promise(&self, languages: Option<LanguageMix>, pool: &Pool<'_>) -> f32 {
+    pub fn promise(&self, languages: Option<LanguageMix>, sample_share: Option<f32>) -> f32 {
         let language_share = languages.map(|mix| mix.share(self.language));
-        let sample_share = pool.share_of_sample(self);
         let fit = match (self.is_translation(), language_share) {
             (true, None) => 0.0,
             (true, Some(share)) if sample_share == Some(0.0) => share * UNUSED_TRANSLATION,

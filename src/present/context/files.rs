@@ -91,10 +91,9 @@ impl Presenter {
         let rows = |blocks: Vec<ChangedBlock>| {
             Value::from_iter(blocks.into_iter().map(|block| json!({"in": block.place, "text": block.text})))
         };
-        let is_same = more == 0 && changes.removed.is_empty() && changes.added.is_empty();
         let changes = json!({
             "from": self.compact(Shape::DatedFile, from.raw().clone()),
-            "unchanged": is_same.then_some(true),
+            "unchanged": changes.is_same.then_some(true),
             "removed": rows(changes.removed),
             "added": rows(changes.added),
             "moreRows": (more > 0).then_some(more),

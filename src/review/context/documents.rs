@@ -143,7 +143,7 @@ impl Documents {
 
         let folders = self.supplied.folders();
         self.found.explore(session, for_folders, folders, sources, leads, &change).await;
-        self.supplied.find_named(for_folders, leads, &self.found).await;
+        self.supplied.find_named(for_folders, leads, &self.found.walked_files()).await;
         self.supplied.read(for_folders, leads, &change, &mut self.opened).await;
         self.found.read(for_folders, &change, &self.supplied.all(leads, &change), &mut self.opened).await;
 
@@ -244,7 +244,7 @@ impl Documents {
         let files = Vec::from_iter(
             supplied.iter().filter(|file| file.ruled_out.is_none()).map(|file| file.file.clone()),
         );
-        for current in self.opened.current_versions(&files, Some(gaps)) {
+        for current in self.opened.current_versions(&files, change, Some(gaps)) {
             let Some(file) = supplied.iter().find(|supplied| is_same(&supplied.file, &current.file)) else {
                 continue;
             };
@@ -260,7 +260,7 @@ impl Documents {
                 Some(found.origin.clone()),
             ));
         }
-        for current in self.opened.current_versions(&self.found.files(), None) {
+        for current in self.opened.current_versions(&self.found.files(), change, None) {
             let (supplied, origin) = self.found.origin_of(&current.file);
             let what = What::File(current.file, current.previous);
             candidates.push(Candidate {

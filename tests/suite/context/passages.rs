@@ -230,6 +230,19 @@ async fn two_versions_give_the_newers_changes_and_two_meetings_do_not() {
     assert_eq!(column(&issue["attachments"], "text")[2..], ["締めは月末", "送料は無料"]);
 }
 
+#[tokio::test]
+async fn a_struck_name_spares_its_replacement_and_a_text_may_go_back_to_an_older_version() {
+    let versions = |names: [&'static str; 2]| vec![(names[0], b"20".to_vec()), (names[1], b"50".to_vec())];
+    for (description, names, shown) in [
+        ("~~項目仕様.md~~ → 差し替えました", ["項目仕様.md"; 2], json!([null, "50"])),
+        ("~~項目仕様_v2.md~~ は取り下げ", ["項目仕様.md", "項目仕様_v2.md"], json!(["20", null])),
+        ("項目仕様_v1.md のとおりに戻す", ["項目仕様_v1.md", "項目仕様_v2.md"], json!(["20", "50"])),
+    ] {
+        let issue = with_issue(description, versions(names)).await.issue("MOONGIFT-9").await.json;
+        assert_eq!(json!(column(&issue["attachments"], "text")), shown, "{description}");
+    }
+}
+
 fn share_designs(app: &App) {
     share(app, 801, "設計/受注/機能/設計書_注文登録.xlsx", design("注文登録"));
     share(app, 802, "設計/受注/機能/設計書_返品受付.xlsx", design("返品受付"));

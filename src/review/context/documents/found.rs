@@ -4,6 +4,7 @@
 //! nearest to the best of those; and the files whose names hold an id that it uses.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use futures_util::future::join_all;
 
@@ -13,8 +14,8 @@ use super::supplied::{SuppliedFile, shared_entry};
 use crate::backlog::{
     AllowedFile, Error, FolderPath, IdOrKey, Link, PageId, ProjectKey, Result, Session, SharedEntry,
 };
-use crate::passages::names::{is_definitions, is_outdated_folder, is_reference, stem};
-use crate::passages::{self, Change, Supplied, code_words, rank_names};
+use crate::passages::names::{is_definitions, is_outdated_folder, is_reference};
+use crate::passages::{self, Change, Supplied, ids_in, ids_used_by, rank_names};
 use crate::review::context::gap::{Gaps, Part, Reason};
 use crate::review::context::pages::{LinkedPage, descendants, read_page};
 use crate::search::{Walk, folder_of};
@@ -209,13 +210,8 @@ impl Found {
             &Vec::from_iter(designs.iter().map(|(file, document)| (file.name(), &***document))),
             change,
         );
-        let best = best.map(|at| (designs[at].0.clone(), designs[at].1.clone()));
-        let used = best
-            .iter()
-            .flat_map(|(_, document)| document.blocks())
-            .flat_map(|block| code_words(&block.plain()));
-        let used = Vec::from_iter(used.filter(|word| word.contains(|c: char| c.is_ascii_digit())));
-        let best = best.map(|(file, _)| file);
+        let used = best.map(|at| ids_used_by(designs[at].0.name(), designs[at].1)).unwrap_or_default();
+        let best = best.map(|at| designs[at].0.clone());
         self.open(session, opened, |found| found.around(best.as_ref(), &used, change)).await;
     }
 
@@ -262,7 +258,7 @@ impl Found {
             .map(|(own, folder)| own + folder / 3.0);
         let scores = Vec::from_iter(scores);
         let mut ranked = Vec::from_iter(documents.into_iter().zip(scores));
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| b.0[0].date().cmp(a.0[0].date())));
         ranked
     }
 
@@ -284,7 +280,12 @@ impl Found {
     }
 
     /// The references nearest to the design, definitions first, and the files whose names hold an id that it uses.
-    fn around(&self, design: Option<&AllowedFile>, used: &[String], change: &Change<'_>) -> Vec<AllowedFile> {
+    fn around(
+        &self,
+        design: Option<&AllowedFile>,
+        used: &HashSet<String>,
+        change: &Change<'_>,
+    ) -> Vec<AllowedFile> {
         let newest = self
             .ranked(change)
             .into_iter()
@@ -314,10 +315,7 @@ impl Found {
                 })
         });
         references.sort_by_key(|(file, _)| (!is_definitions(file.name()), Reverse(nearness(file))));
-        let own_ids = design.map(|design| ids_in(design.name())).unwrap_or_default();
-        let is_used = |file: &AllowedFile| {
-            ids_in(file.name()).iter().any(|id| used.contains(id) && !own_ids.contains(id))
-        };
+        let is_used = |file: &AllowedFile| ids_in(file.name()).iter().any(|id| used.contains(id));
         let used = others.into_iter().filter(|(file, _)| is_used(file)).take(MAX_USED_BY_DESIGN);
         references.into_iter().take(MAX_REFERENCES).chain(used).map(|(file, _)| file).collect()
     }
@@ -362,11 +360,4 @@ impl Found {
         self.failures.iter().for_each(|(part, error)| gaps.failed(part.clone(), error));
         self.not_followed.iter().for_each(|(part, reason)| gaps.add(part.clone(), reason.clone()));
     }
-}
-
-/// Such as `B10101P` in `応答電文_B10101P_(JSON).xlsx`.
-fn ids_in(name: &str) -> Vec<String> {
-    let mut ids = code_words(&stem(name).replace('_', " "));
-    ids.retain(|id| id.contains(|c: char| c.is_ascii_digit()));
-    ids
 }

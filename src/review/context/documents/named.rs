@@ -1,5 +1,6 @@
 //! Files that a text names without a link: 「注文設計書」を参照, or 詳細は注文設計書.xlsxのとおり.
 
+use super::opened::by_document;
 use crate::backlog::AllowedFile;
 use crate::document::comparable;
 use crate::formats::Kind;
@@ -44,15 +45,21 @@ impl NamedFile {
         let surplus = |file: &AllowedFile| comparable(stem(file.name())).len().abs_diff(written.len());
         let least = meant.iter().map(|file| surplus(file)).min();
         if !self.is_quoted || (least == Some(0) && stem(&self.written) == self.written) {
-            meant.retain(|file| Some(surplus(file)) == least);
+            let exact = meant.iter().filter(|file| Some(surplus(file)) == least);
+            let bases = Vec::from_iter(exact.map(|file| Version::of(file.name()).base));
+            meant.retain(|file| bases.contains(&Version::of(file.name()).base));
         }
-        if meant.len() > MAX_FILES_OF_A_NAME { Vec::new() } else { meant.into_iter().cloned().collect() }
+        if by_document(&Vec::from_iter(meant.iter().copied().cloned())).len() > MAX_FILES_OF_A_NAME {
+            Vec::new()
+        } else {
+            meant.into_iter().cloned().collect()
+        }
     }
 }
 
 pub(super) fn named_files<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<NamedFile> {
     let mut names: Vec<NamedFile> = Vec::new();
-    for line in texts.flat_map(str::lines).filter(|line| line.contains(['「', '『', '.'])) {
+    for line in texts.flat_map(str::lines).filter(|line| line.contains(['「', '『', '.', '共'])) {
         let lower = line.to_ascii_lowercase();
         let is_pointed_to = POINTERS.iter().any(|word| lower.contains(word));
         let quoted =
@@ -96,6 +103,16 @@ pub(super) fn named_files<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Named
                 found.push(NamedFile { written: name.to_owned(), is_quoted: false });
             }
         }
+        // These words say that a file's name follows, up to the next particle.
+        let said = line.split("共有ファイルの").skip(1).filter_map(|rest| {
+            rest.trim_start().split(|c: char| c.is_whitespace() || "をのにとがはで、。".contains(c)).next()
+        });
+        for name in said.filter(|name| {
+            !name.contains(['「', '『']) && (is_specification(name) || Kind::is_document(name))
+        }) {
+            found.retain(|named| named.is_quoted || !named.written.ends_with(name));
+            found.push(NamedFile { written: name.to_owned(), is_quoted: true });
+        }
         for named in found {
             if names.len() < MAX_NAMES
                 && named.written.chars().count() <= MAX_NAME_CHARS
@@ -119,6 +136,8 @@ mod tests {
             ("共有ファイルの「注文設計書」のとおり", Some("注文設計書_v2.xlsx")),
             ("『料金表.XLSX』を参照", Some("料金表.xlsx")),
             ("詳細は注文設計書.xlsxをご確認ください", Some("注文設計書.xlsx")),
+            ("共有ファイルの返却仕様書を参照", Some("返却仕様書.xlsx")),
+            ("共有ファイルの 予約API.md を参照", Some("予約API.md")),
             ("「請求書.pdf」を出力する", None),
             ("「注文一覧」画面の「保存」を押す。README.md を参照", None),
         ] {

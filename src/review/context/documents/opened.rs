@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 use crate::backlog::{AllowedFile, Error, File, Session};
 use crate::document::{Changes, Document, Layout, diff};
 use crate::formats::{Kind, Unreadable, Wanted};
-use crate::passages::Version;
+use crate::passages::{Change, Version};
 use crate::reader::{self, ReadError};
 use crate::review::context::gap::{Gaps, Part, Reason};
 
@@ -136,7 +136,12 @@ impl Opened {
     }
 
     /// Those of `files` that were read and that no other supersedes. The rest are named in `gaps`.
-    pub fn current_versions(&self, files: &[AllowedFile], mut gaps: Option<&mut Gaps>) -> Vec<Current> {
+    pub fn current_versions(
+        &self,
+        files: &[AllowedFile],
+        change: &Change<'_>,
+        mut gaps: Option<&mut Gaps>,
+    ) -> Vec<Current> {
         let mut all = Vec::new();
         for versions in by_document(files) {
             let newest = &versions[0];
@@ -154,6 +159,8 @@ impl Opened {
                     || changes
                         .as_ref()
                         .map_or(older.name() == newest.name(), |changes| changes.likeness >= LEAST_LIKENESS);
+                // A text may go back to an older version.
+                let is_version = is_version && (!change.names(older.name()) || change.names(newest.name()));
                 if let (true, Some(first), Some(changes)) = (is_version, &mut first, changes) {
                     first.previous.get_or_insert((older.clone(), changes));
                 }

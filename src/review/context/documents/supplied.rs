@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use super::Leads;
-use super::found::Found;
 use super::named::{NamedFile, named_files};
 use super::opened::{Opened, by_document, is_same, part_for, ruled_out};
 use crate::backlog::{
     AllowedFile, Error, File, FolderPath, Id, IdOrKey, Link, ProjectKey, Result, Session, SharedEntry,
 };
+use crate::passages::names::stem;
 use crate::passages::{Change, Supplied, rank_names};
 use crate::review::context::gap::{Gaps, Part, Reason};
 use crate::review::context::thread::Thread;
@@ -119,7 +119,7 @@ impl SuppliedFiles {
 
     /// Looks for the files that a text names and that nothing lists: in the folders that were walked, and then in
     /// all of the project's.
-    pub async fn find_named(&mut self, session: &Session, leads: Leads<'_>, found: &Found) {
+    pub async fn find_named(&mut self, session: &Session, leads: Leads<'_>, walked: &[AllowedFile]) {
         let texts = leads.threads.iter().flat_map(Thread::texts).chain([leads.pull.body]);
         let listed = self.listed(leads);
         let known = listed
@@ -130,9 +130,8 @@ impl SuppliedFiles {
         let mut names = named_files(texts);
         names.retain(|named| !known.iter().any(|name| named.is(name)));
         let (met, missing): (Vec<_>, Vec<_>) =
-            names.into_iter().partition(|named| !named.among(&found.walked_files()).is_empty());
-        self.named
-            .extend(met.into_iter().map(|named| (named.clone(), Ok(named.among(&found.walked_files())))));
+            names.into_iter().partition(|named| !named.among(walked).is_empty());
+        self.named.extend(met.into_iter().map(|named| (named.clone(), Ok(named.among(walked)))));
         if missing.is_empty() {
             return;
         }
@@ -221,10 +220,21 @@ impl SuppliedFiles {
         let written =
             Vec::from_iter(leads.threads.iter().flat_map(Thread::written_texts)).join("\n") + &page_texts;
         let (standing, written) = (caseless(&standing), caseless(&written));
+        let files = Vec::from_iter(listed.iter().map(|(file, _)| file.clone()));
         let scores = rank_names(&Vec::from_iter(listed.iter().map(|(file, _)| file.name())), change);
         let mut all = Vec::from_iter(listed.into_iter().zip(scores).map(|((file, supplied), score)| {
             let is_named = linked.iter().any(|linked| is_same(linked, &file)) || refers_to(&standing, &file);
-            let is_struck = !is_named && refers_to(&written, &file);
+            // A struck name is that of the file that was replaced, and not of its replacement or of a shorter name in it.
+            let is_meant_instead = |other: &AllowedFile| match caseless(other.name()) == caseless(file.name())
+            {
+                true => (other.date(), other.id()) < (file.date(), file.id()),
+                false => {
+                    other.name().contains(stem(file.name()))
+                        && written.contains(&caseless(other.name()))
+                        && !written.contains(&caseless(file.name()))
+                }
+            };
+            let is_struck = !is_named && refers_to(&written, &file) && !files.iter().any(is_meant_instead);
             let ruled_out = if is_struck { Some(Reason::Struck) } else { ruled_out(&file) };
             (SuppliedFile { file, supplied, is_named, ruled_out }, score)
         }));
