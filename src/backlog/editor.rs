@@ -26,7 +26,7 @@ pub(super) fn may_be_flattened(plain: &str, tree: &str) -> bool {
 }
 
 /// The text as `plain` should have had it, if `plain` has lost its lines or its marks.
-pub(super) fn rebuilt(plain: &str, tree: &Value) -> Option<String> {
+pub fn rebuilt(plain: &str, tree: &Value) -> Option<String> {
     let visible = |text: &str| text.split_whitespace().collect::<String>();
     let (texts, markdown, bare) = (tree::texts(tree), tree::markdown(tree), visible(plain));
     // A `plain` that says something else is not flattened. It has escapes, or is the newer of the two.

@@ -106,8 +106,8 @@ impl Callers {
 
     /// The spaces that the URLs in a search's texts lead to.
     ///
-    /// Spaces may share a project key. Where the title has a key of the default space, a link to a page or another
-    /// issue elsewhere must not turn it into that space's issue. Only a link to the same key can.
+    /// Spaces may share a project key. Where the title, or else the body, has a key of the default space, a link to a
+    /// page or another issue elsewhere must not turn it into that space's issue. Only a link to the same key can.
     async fn linked_from_prose(
         &self,
         arguments: &Map<String, Value>,
@@ -119,18 +119,32 @@ impl Callers {
             names.iter().filter_map(|name| arguments.get(*name)?.as_str()).collect::<Vec<_>>().join("\n\n")
         };
         let headline = joined(&HEADLINES);
-        let may_hold_a_key = urls(&headline)
-            .fold(headline.clone(), |rest, (_, url)| rest.replace(url, ""))
-            .contains(char::is_numeric);
+        // A link in a headline outranks the body's keys.
+        let body = if self.linked_from(&HEADLINES, arguments).is_empty() {
+            joined(&["body"])
+        } else {
+            String::new()
+        };
+        let without_urls =
+            |text: &str| urls(text).fold(text.to_owned(), |rest, (_, url)| rest.replacen(url, " ", 1));
+        let body = without_urls(&body);
+        let may_hold_a_key =
+            without_urls(&headline).contains(char::is_numeric) || body.contains(char::is_numeric);
         if !may_hold_a_key || linked.iter().all(|caller| caller.is_in_space_of(self.default())) {
             return Ok(linked);
         }
         let session = self.default().session(deadline);
-        let mut keys = mentions(&headline, &session.project_keys().await?, session.space_url());
-        keys.retain(|mention| mention.certain);
-        if keys.is_empty() {
+        let projects = session.project_keys().await?;
+        let certain_keys = |text: &str| {
+            let mut keys = mentions(text, &projects, session.space_url());
+            keys.retain(|mention| mention.certain);
+            keys
+        };
+        let Some(keys) =
+            [certain_keys(&headline), certain_keys(&body)].into_iter().find(|keys| !keys.is_empty())
+        else {
             return Ok(linked);
-        }
+        };
         let prose = joined(&SEARCH_TEXTS);
         let has_the_key = |caller: &&Caller| {
             keys.iter().any(|mention| links_as_its_own(&prose, &mention.key, caller.account().space_url()))

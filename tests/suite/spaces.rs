@@ -175,6 +175,9 @@ async fn a_passing_link_does_not_move_the_titles_key() {
         ),
         ("branch", "feature/MOONGIFT-9", format!("{theirs}/view/MOONGIFT-4"), false),
         ("title", "MOONGIFT-9 配色", format!("課題: {theirs}/view/MOONGIFT-9"), true),
+        ("title", "x", format!("closes MOONGIFT-9\n\n参考: {theirs}/view/MOONGIFT-4"), false),
+        ("title", "x", format!("closes MOONGIFT-9\n\n手順: {theirs}/alias/wiki/52"), false),
+        ("title", "x", format!("closes MOONGIFT-9\n\n課題: {theirs}/view/MOONGIFT-9"), true),
         ("title", "UTF-8 で保存する", format!("{theirs}/view/MOONGIFT-9"), true),
     ] {
         let answer = app.ok("get_review_context", json!({place: headline, "body": body})).await;

@@ -235,7 +235,8 @@ fn report(call: &Call, keys: &[IssueKey], outcomes: Vec<Outcome>) -> ToolResult 
         Outcome::Failed(error) => Some(error),
         _ => None,
     }));
-    if errors.len() == keys.len() && errors.iter().all(|error| error.outcome() == errors[0].outcome()) {
+    // Rows would add nothing where none of the issues exists.
+    if errors.len() == keys.len() && errors.iter().all(|error| matches!(error, Error::NotFound(_))) {
         return Err(errors[0].clone().into());
     }
     for error in errors {

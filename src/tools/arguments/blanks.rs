@@ -52,7 +52,11 @@ pub fn remove(schema: &Value, given: &mut Map<String, Value>) -> NotWritten {
     let known = all.iter().filter_map(|(spelt, value)| Some((spelt, known_name(properties, spelt)?, value)));
     let (blanks, values): (Vec<_>, Vec<_>) = known.partition(|(_, name, value)| is_empty(name, value));
     // `null` is how a client that fills nothing in says "not given".
-    let fillers = Vec::from_iter(blanks.iter().map(|(.., value)| *value).filter(|value| !value.is_null()));
+    let mut fillers = Vec::from_iter(blanks.iter().map(|(.., value)| *value));
+    let settings = custom_fields(&all);
+    let zeroed = settings.iter().filter(|setting| sets_zero(setting)).filter_map(Value::as_object);
+    fillers.extend(zeroed.flat_map(Map::values).filter(|value| is_blank(value)));
+    fillers.retain(|value| !value.is_null());
 
     let mut not_written = Vec::new();
     for (spelt, name, value) in &blanks {
@@ -79,8 +83,16 @@ pub fn remove(schema: &Value, given: &mut Map<String, Value>) -> NotWritten {
         };
         not_written.push((name.clone(), advice));
     }
-    if given.get("customFields").is_some_and(has_blank_custom_field) {
+    if settings.iter().any(has_no_value) {
         not_written.push(("customFields".into(), Advice::ClearCustomField));
+    }
+    if fillers.len() > 1 && settings.iter().any(sets_zero) {
+        let mut kept = settings.clone();
+        for setting in kept.iter_mut().filter(|setting| sets_zero(setting)) {
+            setting["value"] = Value::Null;
+        }
+        given.insert("customFields".into(), kept.into());
+        not_written.push(("customFields".into(), Advice::AsText));
     }
     NotWritten(not_written)
 }
@@ -100,17 +112,30 @@ fn is_empty_list_as_text(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.trim() == "[]")
 }
 
+/// The items of `customFields` that are not wholly blank. It may be a list or one item, and either as text.
+fn custom_fields(arguments: &Map<String, Value>) -> Vec<Value> {
+    let parsed = |value: &Value| {
+        value
+            .as_str()
+            .and_then(|text| serde_json::from_str::<Value>(text).ok())
+            .unwrap_or_else(|| value.clone())
+    };
+    let settings = match arguments.get("customFields").map(parsed) {
+        Some(Value::Array(items)) => items,
+        other => Vec::from_iter(other),
+    };
+    settings.iter().map(parsed).filter(|setting| !is_blank(setting)).collect()
+}
+
+fn sets_zero(setting: &Value) -> bool {
+    setting["value"].as_f64() == Some(0.0)
+}
+
 /// Whether a custom field is named, and then neither given a value nor cleared.
-fn has_blank_custom_field(settings: &Value) -> bool {
-    let parsed = settings.as_str().and_then(|written| serde_json::from_str::<Value>(written).ok());
-    let settings = parsed.as_ref().unwrap_or(settings);
-    rows(settings).iter().chain([settings]).filter(|setting| setting.is_object() && !is_blank(setting)).any(
-        |setting| {
-            let value = &setting["value"];
-            let has_no_value = (is_blank(value) && !value.is_number()) || is_empty_list_as_text(value);
-            has_no_value && is_blank(&setting["clear"]) && is_blank(&setting["otherValue"])
-        },
-    )
+fn has_no_value(setting: &Value) -> bool {
+    let value = &setting["value"];
+    let is_empty = (is_blank(value) && !value.is_number()) || is_empty_list_as_text(value);
+    setting.is_object() && is_empty && is_blank(&setting["clear"]) && is_blank(&setting["otherValue"])
 }
 
 /// What an argument is about: `parentIssue` for `parentIssueId` and `parentIssueKey`.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::backlog::{rows, text};
+use crate::backlog::{rebuilt_markdown, rows, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
@@ -28,7 +28,11 @@ pub(super) fn flaw(document: &Value) -> Option<Flaw> {
     }
     let parsed = document["json"].as_str().and_then(|written| serde_json::from_str::<Value>(written).ok());
     let (mut tree, plain) = (Tree::default(), document["plain"].as_str()?);
-    tree.add(parsed.as_ref().unwrap_or(&document["json"]));
+    let root = parsed.as_ref().unwrap_or(&document["json"]);
+    if rebuilt_markdown(plain, root).is_some() {
+        return Some(Flaw::Flattened);
+    }
+    tree.add(root);
 
     // Markup and escapes stand between the words of the Markdown, so only letters and digits are compared.
     let letters = |text: &str| String::from_iter(text.chars().filter(|c| c.is_alphanumeric()));
@@ -91,6 +95,7 @@ mod tests {
         for (content, markdown, expected) in [
             (&one, "上限&#12288;~~10~~20", None),
             (&one, "上限　1020", Some(Flaw::Flattened)),
+            (&one, "上限　1020\n\n![](a.png)", Some(Flaw::Flattened)),
             (&two, "上限　~~10~~20\n\nA &amp; B\n", None),
             (&two, "上限　1020A & B", Some(Flaw::Flattened)),
             (&two, "上限　1020\nA & B", Some(Flaw::Flattened)),

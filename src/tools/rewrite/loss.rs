@@ -75,10 +75,9 @@ fn visible_loss(stored: &str, new: &str) -> Option<Loss> {
     if !is_a_copy {
         return (fewer > MANY).then_some(Loss::Shorter);
     }
-    // Lines often end alike, so one phrase does not show that the end is there.
-    let (start, end) = (&is_kept[..is_kept.len().min(FEW)], &old_letters[old_letters.len() - FEW..]);
-    let has_end = new_letters.windows(FEW).any(|part| part == end);
-    if !has_end && !rewords_the_end(stored, new) {
+    let start = &is_kept[..is_kept.len().min(FEW)];
+    let [old_text, new_text] = [&old_letters, &new_letters].map(|letters| letters.iter().collect::<String>());
+    if !new_text.contains(distinct_end(&old_text)) && !rewords_the_end(stored, new) {
         Some(Loss::End)
     } else if fewer > FEW {
         Some(Loss::Shorter)
@@ -87,15 +86,31 @@ fn visible_loss(stored: &str, new: &str) -> Option<Loss> {
     }
 }
 
-/// Whether the last lines were changed and not cut off: both texts have as many lines, and they end alike.
+/// The last letters of `text`. Sections often end alike, so they reach back a phrase past all that also occurs earlier.
+fn distinct_end(text: &str) -> &str {
+    let starts = Vec::from_iter(text.char_indices().map(|(at, _)| at));
+    let distinct = starts.partition_point(|&at| text.find(&text[at..]) == Some(at));
+    let first = distinct.saturating_sub(PHRASE).min(starts.len().saturating_sub(FEW));
+    starts.get(first).map_or(text, |&at| &text[at..])
+}
+
+/// Whether the last lines were changed and not cut off: line for line, few letters are gone, and the texts end alike.
 fn rewords_the_end(stored: &str, new: &str) -> bool {
-    let (stored, new) = (stored.trim(), new.trim());
-    let last_line = |text: &'_ str| text.lines().next_back().unwrap_or_default().trim().to_owned();
-    let (old_line, new_line) = (last_line(stored), last_line(new));
-    let is_cut_line = old_line != new_line && old_line.starts_with(&new_line);
-    stored.lines().count() == new.lines().count()
+    let [old_lines, new_lines] = [stored, new].map(|text| Vec::from_iter(text.trim().lines().map(str::trim)));
+    let (Some(&old_line), Some(&new_line)) = (old_lines.last(), new_lines.last()) else { return false };
+    let is_cut_line = old_line != new_line && old_line.starts_with(new_line);
+    old_lines.len() == new_lines.len()
+        && old_lines.iter().zip(&new_lines).map(|(old, new)| replaced_letters(old, new)).sum::<usize>() <= FEW
+        && replaced_letters(old_line, new_line) * 2 <= old_line.chars().count()
         && old_line.chars().next_back() == new_line.chars().next_back()
         && !is_cut_line
+}
+
+/// How many letters of `old` lie between the start and the end that it shares with `new`.
+fn replaced_letters(old: &str, new: &str) -> usize {
+    let start = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
+    let end = old.chars().rev().zip(new.chars().rev()).take_while(|(a, b)| a == b).count();
+    old.chars().count().saturating_sub((start + end).min(new.chars().count()))
 }
 
 fn joins_lines(stored: &str, new: &str) -> bool {
@@ -132,6 +147,7 @@ mod tests {
             (steps(0..30).replacen("確認", "実施", 1), Loss::End),
             (steps(0..99) + "100. 最後に報告してください。\n101. 終わったら帰ってください。", Loss::End),
             (format!("{}\n{long_line}", &stored[..stored.len() - 7]), Loss::End),
+            (steps(0..97) + "追記その一。\n追記その二。\n追記その三。", Loss::End),
             (steps(70..100), Loss::Shorter),
             (steps(0..10) + &steps(90..100), Loss::Shorter),
             (steps(0..10) + "…\n" + &steps(12..100) + &long_line, Loss::Gap),
@@ -139,6 +155,12 @@ mod tests {
         ] {
             assert_eq!(lost(&stored, &new), Some(why), "{new}");
         }
+        let ending = "この節の内容に変更があるときは、必ず担当者に連絡してから作業を始めてください。";
+        let sections = |numbers: std::ops::Range<usize>| -> String {
+            numbers.map(|number| format!("## 画面{number}\n{ending}\n")).collect()
+        };
+        assert_eq!(lost(&sections(0..20), &(sections(0..13) + &sections(30..40))), Some(Loss::End));
+        assert_eq!(lost(&sections(0..20), &sections(0..23)), None);
         let introduced = format!("{}\n{stored}", "この文書はリリースの担当者に向けたものです。".repeat(3));
         assert_eq!(lost(&introduced, &format!("{stored}{long_line}")), Some(Loss::Start));
         assert_eq!(lost("- 一覧\n- 詳細", "- 一覧 - 詳細\n- 検索"), Some(Loss::LineBreaks));

@@ -75,15 +75,18 @@ fn with_both_additions<'a>(old: &[&str], now: &[&'a str], new: &[&'a str]) -> Op
         Some(range) => (now, &new[range]),
         None => (new, &now[added(now)?]),
     };
-    // Another writer may have put some of them back already.
-    let is_there = |line: &&str| {
-        first.iter().filter(|own| *own == line).count() > old.iter().filter(|own| *own == line).count()
+    // Another writer may have put them back already. Only a whole run shows that, since two additions may share a line.
+    let is_there = |run: &[&str]| {
+        let count = |lines: &[&str]| lines.windows(run.len()).filter(|own| *own == run).count();
+        count(first) > count(old)
     };
-    if more.iter().all(is_there) {
-        return Some(first.to_vec());
-    }
-    let missing = more.iter().filter(|line| !line.contains(char::is_alphanumeric) || !is_there(line));
-    Some(first.iter().chain(missing).copied().collect())
+    let present = (1..=more.len())
+        .rev()
+        .find(|&length| {
+            (length == more.len() || first.ends_with(&more[..length])) && is_there(&more[..length])
+        })
+        .unwrap_or(0);
+    Some([first, &more[present..]].concat())
 }
 
 #[cfg(test)]
@@ -100,6 +103,8 @@ mod tests {
             ("a\nb\nc", "a\nc", "a\nb\nc\ny", Some("a\nc\ny")),
             ("a", "a\nx", "a\nx\ny", Some("a\nx\ny")),
             ("a", "a\nx\nz", "a\ny\nx", Some("a\ny\nx\nz")),
+            ("a", "a\nA\nx\n1", "a\nB\nx\n2", Some("a\nB\nx\n2\nA\nx\n1")),
+            ("a", "a\nA\nx", "a\nB\nx", Some("a\nB\nx\nA\nx")),
             ("", "x", "y", Some("y\nx")),
             ("a\nb", "a\nx", "a\ny", None),
         ] {
