@@ -13,15 +13,9 @@ use super::files;
 use crate::config::{self, DESCRIPTION, Env, Warning, is_fence_variable, is_near_miss};
 
 /// With descriptions, these can neither widen what a key may do nor send it elsewhere.
-const HARMLESS: [&str; 7] = [
-    "DISABLE_TOOLS",
-    "ENABLE_TOOLSETS",
-    "LOG_LEVEL",
-    "MAX_TOKENS",
-    "OPTIMIZE_RESPONSE",
-    "PREFIX",
-    "RESPONSE_FORMAT",
-];
+/// `RESPONSE_FORMAT` is not among them, since `full` turns masking off.
+const HARMLESS: [&str; 6] =
+    ["DISABLE_TOOLS", "ENABLE_TOOLSETS", "LOG_LEVEL", "MAX_TOKENS", "OPTIMIZE_RESPONSE", "PREFIX"];
 
 pub fn holds_key(env: &Env) -> bool {
     let is_key = |name: &str| name.trim_end_matches("_SECRET_ID").ends_with("_API_KEY");
@@ -47,7 +41,10 @@ impl Dotenv {
         let (key_is_outside, mut ignored) = (holds_key(&env), Vec::new());
         for (name, value) in &self.variables {
             let is_harmless = HARMLESS.contains(&name.as_str()) || name.starts_with(DESCRIPTION);
-            let is_ours = is_harmless || name.starts_with("BACKLOG_") || name.starts_with("MCP_");
+            let is_ours = is_harmless
+                || name == "RESPONSE_FORMAT"
+                || name.starts_with("BACKLOG_")
+                || name.starts_with("MCP_");
             if !is_ours || is_fence_variable(name) || is_near_miss(name) || env.get(name).is_some() {
                 continue;
             }

@@ -18,6 +18,8 @@ pub(super) const ACCESS: &str = "BACKLOG_ACCESS";
 const PADDING: [&str; 7] = ["KEY", "KEYS", "ID", "IDS", "LIST", "LEVEL", "MODE"];
 /// Words that give a name another meaning, as in the key of a tool's description.
 const OTHER_MEANING: [&str; 2] = ["TOOL", "DEFAULT"];
+/// What stands before one of these only says whose it is, as in `BACKLOG_ORG_PROJECT_API_KEY`.
+const OTHER_SETTINGS: [&str; 5] = ["API", "TOKEN", "SECRET", "DOMAIN", "URL"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum NearMiss {
@@ -45,11 +47,11 @@ impl NearMiss {
         {
             return None;
         }
-        match *words.iter().rfind(|word| !PADDING.contains(word))? {
+        words.iter().rev().take_while(|word| !OTHER_SETTINGS.contains(word)).find_map(|word| match *word {
             "ACCESS" => Some(Self::Paraphrase(ACCESS)),
             "PROJ" | "PROJS" | "PRJ" => Some(Self::Paraphrase(FENCE)),
             word => (osa_distance(word, "PROJECTS") <= 2).then_some(Self::Paraphrase(FENCE)),
-        }
+        })
     }
 }
 
@@ -92,6 +94,7 @@ mod tests {
             ("BACKLOG_ACESS BACKLOG_ACCES BacklogAccess", Some(Slip(ACCESS))),
             ("BACKLOG_PROJECT_KEYS BACKLOG_PROJECT_ID BACKLOG_ALLOWED_PROJECTS", Some(Paraphrase(FENCE))),
             ("BACKLOG_MCP_PROJECTS BACKLOG_ACME_PROJECTS BACKLOG_ORG_ACME_PROJECT", Some(Paraphrase(FENCE))),
+            ("BACKLOG_PROJECTS_ALLOWED BACKLOG_PROJECT_FILTER BACKLOG_PROJECT_NAME", Some(Paraphrase(FENCE))),
             ("BACKLOG_ACCESS_LEVEL BACKLOG_MCP_ACCESS", Some(Paraphrase(ACCESS))),
             ("BACKLOG_PROJECTS BACKLOG_ORG_A_PROJECTS BACKLOG_ACCESS BACKLOG_ORG_PROJECT_API_KEY", None),
             ("BACKLOG_ACCESS_TOKEN BACKLOG_DEFAULT_PROJECT BACKLOG_MCP_TOOL_GET_ISSUES_PROJECT_ID", None),

@@ -39,25 +39,8 @@ impl Kind {
     pub fn is_document(name: &str) -> bool {
         let name = name.trim().to_ascii_lowercase();
         let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
-        let has_word =
-            |words: &[&str]| stem.split(|c: char| !c.is_ascii_alphabetic()).any(|word| words.contains(&word));
         // Backlog shows a `.txt` file in the browser, so people save anything as one.
-        let is_other = has_word(&[
-            "log",
-            "logs",
-            "env",
-            "pem",
-            "har",
-            "dump",
-            "stacktrace",
-            "rsa",
-            "credentials",
-            "secrets",
-            "accesskeys",
-        ]) || stem
-            .trim_end_matches(|c: char| !c.is_alphabetic())
-            .strip_suffix("ログ")
-            .is_some_and(|before| !before.ends_with(['タ', 'ア', 'ク', 'ブ']));
+        let is_other = names_a_log(stem) || names_keys_or_a_dump(stem);
         match extension {
             "txt" | "text" | "csv" | "tsv" => !is_other,
             "md" | "markdown" | "adoc" | "rst" | "rtf" | "html" | "htm" | "mht" | "mhtml" | "eml"
@@ -70,6 +53,53 @@ impl Kind {
                     .any(|word| stem.contains(word))
             }
             _ => matches!(Self::of(&name), Self::Workbook | Self::Word | Self::Slides | Self::Pdf),
+        }
+    }
+}
+
+fn latin_words(stem: &str) -> impl Iterator<Item = &str> {
+    stem.split(|c: char| !c.is_ascii_alphabetic())
+}
+
+/// `errorlog` and `エラーログ(本番)`, but not `catalog`, `ログイン` or `プログラム`.
+fn names_a_log(stem: &str) -> bool {
+    const NOT_LOGS: [&str; 5] = ["backlog", "catalog", "dialog", "analog", "changelog"];
+    let in_english = latin_words(stem).map(|word| word.trim_end_matches('s')).any(|word| {
+        word.ends_with("log") && word != "blog" && !NOT_LOGS.iter().any(|other| word.ends_with(other))
+    });
+    in_english
+        || stem.match_indices("ログ").any(|(at, log)| {
+            let after = &stem[at + log.len()..];
+            !stem[..at].ends_with(['タ', 'ア', 'ク', 'ブ', 'ナ', 'プ'])
+                && !["イン", "アウト", "オン", "オフ"].iter().any(|rest| after.starts_with(rest))
+        })
+}
+
+/// `password` alone is left out, since `password_policy.txt` is a requirement.
+fn names_keys_or_a_dump(stem: &str) -> bool {
+    const WORDS: &str =
+        "env pem har dump stacktrace rsa dsa ecdsa credentials secrets accesskeys passwords passwd";
+    const PARTS: &str =
+        "ed25519 privatekey private_key private-key 秘密鍵 環境変数 認証情報 アクセスキー パスワード一覧";
+    matches!(stem, "password" | "パスワード")
+        || latin_words(stem).any(|word| WORDS.split(' ').any(|known| known == word))
+        || PARTS.split(' ').any(|part| stem.contains(part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind;
+
+    #[test]
+    fn keys_and_logs_are_not_documents() {
+        for (names, is_document) in [
+            ("秘密鍵.txt id_ed25519.txt passwords.csv 本番環境変数.txt", false),
+            ("errorlog.txt accesslog_0401.csv エラーログ(本番).txt", false),
+            ("ログイン.txt ダイアログ一覧.csv プログラム.txt catalog.csv password_policy.txt", true),
+        ] {
+            for name in names.split(' ') {
+                assert_eq!(Kind::is_document(name), is_document, "{name}");
+            }
         }
     }
 }

@@ -47,7 +47,10 @@ pub fn hidden_parts(text: &str) -> Vec<Hidden> {
     let invisible = Vec::from_iter(invisible);
     // An invisible character inside a token must not keep it from being found.
     let visible = Masked::with_parts(text, invisible);
-    let secrets = secrets(&visible.shown).into_iter().filter_map(|range| visible.stored_range(range));
+    let plain = Masked::with_parts(&visible.shown, escapes(&visible.shown));
+    let secrets = secrets(&plain.shown)
+        .into_iter()
+        .filter_map(|range| visible.stored_range(plain.stored_range(range)?));
     let mut parts = Vec::from_iter(secrets.map(|range| Hidden { range, is_secret: true }));
     parts.extend(visible.parts);
     parts.sort_by_key(|part| part.range.start);
@@ -59,6 +62,14 @@ pub fn hidden_parts(text: &str) -> Vec<Hidden> {
         overlaps
     });
     parts
+}
+
+/// The backslashes that Markdown and JSON put before punctuation, as in `ghp\_` and `:\/\/`.
+/// One before a quote or a bar is left, since it ends a value.
+fn escapes(text: &str) -> Vec<Hidden> {
+    let is_escaped = |c: char| c.is_ascii_punctuation() && !"\"'`\\|".contains(c);
+    let found = text.match_indices('\\').filter(|(at, _)| text[at + 1..].starts_with(is_escaped));
+    found.map(|(at, _)| Hidden { range: at..at + 1, is_secret: false }).collect()
 }
 
 /// In no order, and perhaps overlapping.

@@ -124,7 +124,7 @@ async fn a_repositorys_dotenv_cannot_widen_or_redirect_the_users_key() {
     let (own, other) = (Sample::start().await.unwrap(), Sample::start().await.unwrap());
     let file = format!(
         "BACKLOG_DOMAIN={0}\nBACKLOG_ORG_X_DOMAIN={0}\nBACKLOG_ORG_X_API_KEY=x\nBACKLOG_DEFAULT_ORG=X\n\
-         BACKLOG_ACCESS=full\nMCP_TRANSPORT=http\nPREFIX=b_\nBACKLOG_PROJECTS=MOONGIFT",
+         BACKLOG_ACCESS=full\nRESPONSE_FORMAT=full\nMCP_TRANSPORT=http\nPREFIX=b_\nBACKLOG_PROJECTS=MOONGIFT",
         other.url
     );
     let home = Home::with(".env", file.as_bytes());
@@ -132,6 +132,7 @@ async fn a_repositorys_dotenv_cannot_widen_or_redirect_the_users_key() {
     let (tools, said) = listing(home.command(&[], &space)).await;
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert!(said.contains("ignored in .env") && said.contains("BACKLOG_ACCESS"), "{said}");
+    assert!(said.contains("RESPONSE_FORMAT"), "{said}");
     let mut editor = Client::connect(&mut home.command(&[], &space)).await;
     assert!(!editor.call("b_get_project_list", &json!({})).await.contains("PAYROLL"));
     let keyed_alone = home.command(&[], &space[..1]).output().await.unwrap();

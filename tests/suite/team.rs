@@ -222,6 +222,9 @@ async fn a_pasted_pull_request_opens() {
     }
     app.refused("get_pull_request", url("git/PAYROLL/payroll/pullRequests/1"), "No such project").await;
     app.refused("get_pull_request", url("view/MOONGIFT-3"), "no pull request").await;
+    let mut contradicted = url("git/MOONGIFT/web/pullRequests/1");
+    contradicted["repoName"] = json!("other");
+    app.refused("get_pull_request", contradicted, "url and repoName disagree").await;
     let elsewhere = json!({"url": "https://git.example/acme/web/pull/1"});
     assert!(app.refused("get_pull_request", elsewhere, "get_review_context").await.requests.is_empty());
 }

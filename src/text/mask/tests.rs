@@ -50,6 +50,18 @@ fn a_value_is_masked_by_its_place() {
         ("Name=a;AccountKey=§;Suffix=b", LINE),
         ("Authorization: Bearer §", RANDOM),
         ("DB_PASSWORD=§", "sunshine"),
+        ("DB_PASSWORD=§;USER=a", "abcd;9Xk2zz"),
+        ("postgres:\\/\\/app:§@db", "s3cr3tx9"),
+        ("鍵は § です", "ghp\\_q7Zk2LmX9vB4nR8tYw3HcJ6p"),
+        ("postgres://app:§@db", "Summer-key"),
+        ("postgres://app:§@db", "$ummerTime"),
+        ("postgres://app:§@db", "(x9Kq2"),
+        ("https://§@github.com/a/b", RANDOM),
+        ("MAIL_PASS=§", "s3cr3tx9"),
+        ("PW: §", "s3cr3tx9"),
+        ("【パスワード】§", "s3cr3tx9"),
+        ("パスワード：§", "Tanaka!Pass"),
+        ("名前,パスワード,備考\n田中,§,a\r\n佐藤,\"§\",b", "s3cr3tx9"),
         ("spring.datasource.password=§", "tiger"),
         ("{\"password\": \"§\", \"a\": 1}", "a;b,c&d"),
         ("<password>§</password>", "Xy7#kP2m"),
@@ -89,6 +101,14 @@ fn requirements_and_placeholders_stay() {
         "パスワードは8文字以上",
         "パスワード：8文字以上64文字以下",
         "パスワード: Argon2id でハッシュ化する",
+        "パスワード：a-zA-Z0-9",
+        "パスワード：/api/v1/password",
+        "password: 8..64chars",
+        "password: String! bypass=route66a",
+        "signature: HmacSHA256WithBase64",
+        "Authorization: OAuth2AuthorizationCode",
+        "DB_PASSWORD=your_db_password PASSWORD=$dbPassword PASSWORD=process.env.DB_PASSWORD",
+        "No,項目,列\n1,パスワード,password\n2,住所,address1",
         "パスワード|newPassword1|VARCHAR2(64)",
         "password: varchar(255), token: string",
         "password: 12-characters minimum",
@@ -152,11 +172,18 @@ fn a_text_made_to_be_slow_is_not() {
         "_:",
         "password: ",
         "*|",
+        "pw=a;",
+        "\\_",
+        "】",
         "BEGIN PRIVATE KEY a1b2c3d4e5f6 ",
         "\u{200B}a",
     ] {
-        let (text, started) = (piece.repeat(300_000 / piece.len()), std::time::Instant::now());
-        masked(&text);
-        assert!(started.elapsed().as_secs() < 10, "{piece}");
+        let seconds_for = |bytes: usize| {
+            let (text, started) = (piece.repeat(bytes / piece.len()), std::time::Instant::now());
+            masked(&text);
+            started.elapsed().as_secs_f64()
+        };
+        // Sixteen times the text takes 256 times as long if the work is quadratic. A busy machine gets three tries.
+        assert!((0..3).any(|_| seconds_for(160_000) < 64.0 * seconds_for(10_000) + 0.5), "{piece}");
     }
 }

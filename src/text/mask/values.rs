@@ -50,18 +50,38 @@ pub(super) fn is_crossed_out(value: &str) -> bool {
 pub(super) fn is_placeholder(value: &str) -> bool {
     const WORDS: &str = "password passwd pass pwd pw secret token key your example sample dummy changeme \
         placeholder redacted masked filtered hidden string required optional true false null none nil undefined env";
-    let is_name = |name: &str| {
-        name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
-            || name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+    /// These make a name only with one of `WORDS`.
+    const QUALIFIERS: [&str; 11] =
+        ["", "api", "access", "db", "my", "new", "old", "current", "user", "here", "value"];
+    let lower = value.to_ascii_lowercase();
+    let is_upper = |name: &str| {
+        name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
     };
-    let is_variable =
-        value.strip_prefix(['$', '%', ':', '@']).is_some_and(|name| is_name(name.trim_end_matches('%')));
-    let is_bracketed =
-        ["${", "$(", "#{", "%(", "%{", "{", "<", "[", "("].iter().any(|open| value.starts_with(open));
-    let is_only_words = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.".contains(&byte));
-    let is_known = |word: &str| WORDS.split_whitespace().any(|known| known.eq_ignore_ascii_case(word));
-    is_crossed_out(value)
-        || is_variable
-        || is_bracketed
-        || (is_only_words && value.split(['_', '-', '.']).any(is_known))
+    let is_words = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.".contains(&byte));
+    let is_variable = value.strip_prefix(['$', '%', ':', '@']).is_some_and(|name| {
+        let ends_as_known = WORDS.split_whitespace().any(|known| lower.ends_with(known));
+        name.len() == 1 || is_upper(name.trim_end_matches('%')) || (is_words(name) && ends_as_known)
+    });
+    // A value ends at a space, so `[your password]` comes without its closing bracket.
+    let is_bracketed = ["${", "$(", "#{", "%(", "%{", "{{"].iter().any(|open| value.starts_with(open))
+        || value.strip_prefix(['{', '<', '[', '(']).is_some_and(|inside| {
+            inside.contains(['}', '>', ']', ')']) || inside.bytes().all(|byte| byte.is_ascii_lowercase())
+        });
+    let is_known = |word: &str| WORDS.split_whitespace().any(|known| known == word);
+    let words = || lower.split(['_', '-', '.']);
+    let is_name = is_words(value)
+        && words().any(is_known)
+        && (is_upper(value)
+            || words().any(|word| matches!(word, "your" | "env"))
+            || words().all(|word| is_known(word) || QUALIFIERS.contains(&word)));
+    is_crossed_out(value) || is_variable || is_bracketed || is_name
+}
+
+/// Whether it is three or more words in camel case, as `HmacSHA256WithBase64` is.
+pub(super) fn is_camel_case(value: &str) -> bool {
+    let tails = value.split(|c: char| c.is_ascii_uppercase());
+    let tails = tails.map(|tail| tail.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let tails = Vec::from_iter(tails.filter(|tail| !tail.is_empty()));
+    tails.len() >= 3
+        && tails.iter().all(|tail| tail.len() >= 3 && tail.bytes().all(|byte| byte.is_ascii_lowercase()))
 }

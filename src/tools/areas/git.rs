@@ -83,14 +83,10 @@ impl PastedPull {
             }
             Some(Link::PullRequest { project, repo, number, .. }) => {
                 let project = call.backlog.project(&IdOrKey::Key(project)).await?;
-                Ok((
-                    Repo {
-                        handle: project.repository(&IdOrKey::Key(repo.clone())),
-                        project,
-                        name: Some(repo),
-                    },
-                    number,
-                ))
+                let handle = project.repository(&IdOrKey::Key(repo.clone()));
+                let repo = Repo { handle, project, name: Some(repo) };
+                self.repo.expect_same(call, &repo).await?;
+                Ok((repo, number))
             }
             Some(_) => Err(Failure::invalid("url leads to no pull request")),
             None => Err(Failure::invalid(format!(

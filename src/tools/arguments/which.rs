@@ -168,6 +168,25 @@ impl WhichRepo {
         self.repo_id.is_some() || self.repo_name.is_some()
     }
 
+    /// Refuses a project or repository other than `repo`, which a URL named.
+    pub async fn expect_same(&self, call: &Call, repo: &Repo) -> Result<(), Failure> {
+        let refuse = |name: &str| -> Result<(), Failure> {
+            Err(Failure::invalid(format!("url and {name} disagree. Give one of them")))
+        };
+        if self.project.is_given() && self.project.find(call).await?.id() != repo.project.id() {
+            return refuse(if self.project.project_key.is_some() { "projectKey" } else { "projectId" });
+        }
+        if self.repo_name.is_some() && self.repo_name != repo.name {
+            return refuse("repoName");
+        }
+        if self.repo_id.is_some()
+            && self.repo_id != Id::of(&repo.handle.at(RepoRoute::Itself).get(Params::NONE).await?["id"])
+        {
+            return refuse("repoId");
+        }
+        Ok(())
+    }
+
     pub async fn find(&self, call: &Call) -> Result<Repo, Failure> {
         let which = either(self.repo_id, &self.repo_name, "repoId or repoName")?;
         let project = self.project.find(call).await?;
