@@ -46,6 +46,15 @@ pub fn code_words(text: &str) -> Vec<String> {
     words.filter(is_code).map(str::to_owned).collect()
 }
 
+/// In a Japanese sentence, even a plain word in small Latin letters is a name: `limit は 100 まで`.
+fn latin_words(text: &str) -> Vec<String> {
+    let text = fold(text);
+    let japanese = text.lines().filter(|line| line.contains(|c| ('ぁ'..='ん').contains(&c)));
+    let words = japanese.flat_map(|line| line.split(|c: char| !c.is_ascii_graphic() || "(),=".contains(c)));
+    let is_plain = |word: &&str| word.len() > 2 && word.bytes().all(|letter| letter.is_ascii_lowercase());
+    words.filter(is_plain).map(str::to_owned).collect()
+}
+
 /// Such as `B10101P` in the name `応答電文_B10101P_(JSON).xlsx`.
 pub fn ids_in(name: &str) -> Vec<String> {
     let mut ids = code_words(&stem(name).replace('_', " "));
@@ -90,7 +99,7 @@ impl Identifiers {
             .iter()
             .flat_map(|text| text.split(['「', '`']).skip(1))
             .filter_map(|rest| rest.split(['」', '`']).next());
-        let code = texts.iter().flat_map(|text| code_words(text));
+        let code = texts.iter().flat_map(|text| [code_words(text), latin_words(text)].concat());
         let names =
             keywords.chain(quoted).filter(|name| is_name(name)).map(key).chain(code.map(|word| key(&word)));
         Self { keys: names.take(MAX_NAMES).collect(), max_holders: MAX_HOLDERS_OF_GIVEN }

@@ -4,13 +4,16 @@ use crate::document::comparable;
 use crate::text::caseless;
 
 /// Documents that many changes look things up in, and that no one change is about.
-const REFERENCES: [&str; 22] = [
+const REFERENCES: [&str; 25] = [
     "定義",
     "一覧",
     "標準",
     "規約",
     "規則",
     "ガイド",
+    "手引",
+    "マニュアル",
+    "handbook",
     "用語",
     "辞書",
     "カタログ",

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::source::MAX_BLOCKS_SEARCHED;
 use crate::document::{Document, Matter, Outline, Role};
-use crate::text::{Query, Score, Scorer};
+use crate::text::{Query, Score, Scorer, caseless};
 
 /// A rare word in a heading or a row's name reaches this, and so do two or three in a text. Twice as much is
 /// asked of a document that nobody pointed to.
@@ -32,11 +32,17 @@ pub(super) fn best_first(outline: &Outline<'_>, query: &Query) -> Vec<Range<usiz
     matching.map(|(blocks, _)| blocks).collect()
 }
 
-/// The text of the section that matches best, which a table of contents never is.
-pub fn best_section(document: &Document, query: &Query) -> Option<String> {
+/// The text of the section that matches best, which a table of contents never is. One that has the words just as
+/// they were typed comes first, since a query gives little weight to a number such as that of `規則17`.
+pub fn best_section(document: &Document, query: &Query, typed: &str) -> Option<String> {
     let outline = Outline::of(document);
-    let blocks = best_first(&outline, query).into_iter().next().filter(|_| !outline.sections.is_empty())?;
-    Some(Vec::from_iter(blocks.map(|at| outline.blocks[at].plain())).join("\n"))
+    if outline.sections.is_empty() {
+        return None;
+    }
+    let text = |blocks: Range<usize>| Vec::from_iter(blocks.map(|at| outline.blocks[at].plain())).join("\n");
+    let (best, typed) = (best_first(&outline, query), caseless(typed.trim()));
+    let exact = best.iter().cloned().map(text).find(|text| caseless(text).contains(&typed));
+    exact.or_else(|| best.first().cloned().map(text))
 }
 
 fn scored(outline: &Outline<'_>, query: &Query, by_row: bool) -> Vec<(Range<usize>, Score)> {

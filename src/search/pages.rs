@@ -60,7 +60,7 @@ pub async fn ranked_pages(
     let mut hits = Vec::new();
     for page in ranked.into_iter().take(count).map(|row| &found[row.at]) {
         let text = page.text().unwrap_or_default();
-        let section = best_section(&markup::page(text, notation_of(session, page).await), &query);
+        let section = best_section(&markup::page(text, notation_of(session, page).await), &query, words);
         let mut excerpt = pool.excerpt(section.as_deref().unwrap_or(text), PASSAGE_CHARS);
         // A short section must not pass for the whole page.
         if section.is_some_and(|section| section != text.trim()) && !excerpt.ends_with('…') {

@@ -4,6 +4,7 @@ use rmcp::ErrorData;
 use rmcp::model::{GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::{Map, Value};
 
+use super::arguments::urls;
 use super::guidance::{Guidance, Locale, Repository};
 use crate::config::{Fence, ProjectKey};
 
@@ -56,13 +57,6 @@ fn text(arguments: &Map<String, Value>, prefix: &str) -> Result<String, String> 
         None => locale.pick("the current branch as a pull request", "現在のブランチの変更").to_owned(),
     };
     Ok(Guidance { locale, prefix: prefix.to_owned(), repository }.review(Some(&pull_request)))
-}
-
-/// A URL runs up to the next one, since a name in it may have spaces and commas.
-fn urls(list: &str) -> Vec<String> {
-    let lines = list.replace("https://", "\nhttps://").replace("http://", "\nhttp://");
-    let urls = lines.lines().map(|url| url.trim_matches([' ', ',', '，', '、']));
-    urls.filter(|url| !url.is_empty()).map(str::to_owned).collect()
 }
 
 /// `None` where it is absent or blank, as a form sends a field that was left alone.

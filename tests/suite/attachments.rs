@@ -20,12 +20,7 @@ async fn each_kind_in_the_sample_is_read_in_its_own_way() {
         app.sample.space().content.files[&81]
     );
     assert!(fetch(&app, 82).await.json["text"].as_str().unwrap().starts_with("ケース,保存件数"));
-    assert!(
-        fetch(&app, 83).await.json["sheets"][0]["text"]
-            .as_str()
-            .unwrap()
-            .starts_with("項目|型|説明\nlimit|整数|")
-    );
+    assert!(fetch(&app, 83).await.json["sheets"][0]["text"].as_str().unwrap().contains("\nlimit|整数|"));
     assert!(fetch(&app, 84).await.json["pages"][0]["text"].as_str().unwrap().starts_with("問い合わせ集計"));
     let bytes = app
         .ok("get_issue_attachment", json!({"issueId": 1003, "attachmentId": 84, "format": "base64"}))

@@ -13,7 +13,7 @@ async fn a_call_is_one_line_with_what_an_operator_needs() {
     assert!(line["duration_ms"].take().is_u64() && line["result_bytes"].take().as_u64() > Some(3000));
     let expected = json!({
         "level": "INFO", "message": "request", "request_id": "local", "client": "node", "method": "tools/call", "tool": "get_issue", "issues": "MOONGIFT-3",
-        "outcome": "ok", "status": 200, "duration_ms": null, "backlog_requests": 14, "backlog_remaining": 599, "result_bytes": null,
+        "outcome": "ok", "status": 200, "duration_ms": null, "backlog_requests": 21, "backlog_remaining": 599, "result_bytes": null,
     });
     assert_eq!(line, expected);
 }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::review::{MAX_SOURCES, REQUESTS_FOR_A_PULL_REQUEST, issues_for_pull_request};
 use crate::text::PullRequest;
-use crate::tools::arguments::{InProjects, Words};
+use crate::tools::arguments::{InProjects, Words, urls};
 
 pub fn tools() -> Vec<Tool> {
     vec![Tool::reads(
@@ -30,8 +30,7 @@ async fn get_review_context(call: Call, In { which, args }: In<InProjects, Descr
     // A model may send all the paths in one string.
     let files = args.files.iter().flatten().flat_map(|paths| paths.split(['\n', ',']));
     let files: Vec<_> = files.map(|path| path.trim().to_owned()).collect();
-    let sources = args.sources.iter().flatten().flat_map(|urls| urls.lines());
-    let sources = Vec::from_iter(sources.map(|url| url.trim().to_owned()).filter(|url| !url.is_empty()));
+    let sources = Vec::from_iter(args.sources.iter().flatten().flat_map(|list| urls(list)));
     if sources.len() > MAX_SOURCES {
         return Err(Failure::invalid(format!(
             "sources takes at most {MAX_SOURCES} URLs. Give their folder instead"

@@ -22,7 +22,7 @@ pub use named::Named;
 pub use normalise::normalise;
 pub use passage::WhichPassage;
 pub use since::Since;
-pub use spelling::date;
+pub use spelling::{date, urls};
 pub use uploads::Files;
 pub use values::{Count, Date, In, Line, Nothing, Order, Words};
 pub use which::{InProjects, Repo, WhichIssue, WhichProject, WhichRepo};

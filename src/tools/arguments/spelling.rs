@@ -26,3 +26,10 @@ pub fn date(text: &str) -> Option<String> {
     let has_full_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
     (has_full_year && (rest.is_empty() || is_time)).then(|| day.to_string())
 }
+
+/// The URLs of a list that was sent as one text. Each runs up to the next, since a name may have spaces and commas.
+pub fn urls(list: &str) -> Vec<String> {
+    let lines = list.replace("https://", "\nhttps://").replace("http://", "\nhttp://");
+    let urls = lines.lines().map(|url| url.trim_matches(|c: char| c.is_whitespace() || ",，、".contains(c)));
+    urls.filter(|url| !url.is_empty()).map(str::to_owned).collect()
+}

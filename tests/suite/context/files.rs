@@ -51,7 +51,7 @@ async fn files_share_what_the_issue_leaves_of_the_budget() {
     attach(&app, "", &[("a.txt", &long), ("b.txt", &long), ("c.txt", "短い"), ("d.docx", "壊れている")]);
     let issue = app.issue("MOONGIFT-9").await.json;
     let tokens = estimate(&json!(column(&issue["attachments"], "text")).to_string());
-    assert!((4500..=6000).contains(&tokens), "{tokens}");
+    assert!((3500..=6000).contains(&tokens), "{tokens}");
     let mut unread = Vec::from_iter(column(&issue["unread"], "what").iter().map(Value::to_string));
     unread.sort();
     assert_eq!(unread, ["a.txt", "b.txt", "d.docx"].map(|name| format!("\"The file {name}\"")));

@@ -111,7 +111,7 @@ async fn a_call_that_names_no_one_file_says_what_to_give() {
         (json!({"fileId": 93, "projectKey": "MOONGIFT", "repoName": "web"}), "one owner"),
         (json!({"issueKey": "MOONGIFT-3"}), "give fileId"),
         (json!({"url": "https://example.com/alias/file/702"}), "not in this Backlog space"),
-        (url(&app, "downloadAttachment/82/a.csv"), "whose file"),
+        (url(&app, "downloadAttachment/82/a.csv"), "whose it is"),
         (url(&app, "file/MOONGIFT/仕様/"), "is a folder"),
         (url(&app, "file/MOONGIFT/用語集.txt.bak"), "No such shared file"),
         (with_id(url(&app, "file/MOONGIFT/用語集.txt"), 702), "different files"),
