@@ -149,9 +149,18 @@ impl Block {
 
     /// The words alone, with a tab between cells.
     pub fn plain(&self) -> Cow<'_, str> {
-        let joined = |texts: Vec<&Text>| Vec::from_iter(texts.into_iter().map(Text::plain)).join("\t").into();
+        self.plain_by(Text::plain)
+    }
+
+    /// The same without the words that are struck out or hidden.
+    pub(super) fn plain_in_force(&self) -> Cow<'_, str> {
+        self.plain_by(Text::plain_in_force)
+    }
+
+    fn plain_by(&self, words: fn(&Text) -> Cow<'_, str>) -> Cow<'_, str> {
+        let joined = |texts: Vec<&Text>| Vec::from_iter(texts.into_iter().map(words)).join("\t").into();
         match self {
-            Self::Heading { text, .. } | Self::Paragraph { text, .. } => text.plain(),
+            Self::Heading { text, .. } | Self::Paragraph { text, .. } => words(text),
             Self::Row(row) => joined(row.filled_cells().map(|cell| &cell.text).collect()),
             Self::Shapes(texts) => joined(texts.iter().collect()),
             Self::Arrow(arrow) => joined(vec![&arrow.from, &arrow.to, &arrow.label]),

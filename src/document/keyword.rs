@@ -13,6 +13,11 @@ impl Keyword {
         let text = comparable(text);
         self.0.iter().all(|word| text.contains(word))
     }
+
+    /// `期限は~~7~~14日` holds both `期限は7` and `期限は14日`.
+    fn is_in_either(&self, whole: &str, in_force: &str) -> bool {
+        self.is_in(whole) || (in_force != whole && self.is_in(in_force))
+    }
 }
 
 impl Document {
@@ -29,7 +34,9 @@ impl Document {
             }
             Layout::Pages | Layout::Slides => {
                 let holds = |part: &&super::Part| {
-                    keyword.is_in(&String::from_iter(part.blocks.iter().map(|block| block.plain())))
+                    let whole = String::from_iter(part.blocks.iter().map(|block| block.plain()));
+                    let in_force = String::from_iter(part.blocks.iter().map(|block| block.plain_in_force()));
+                    keyword.is_in_either(&whole, &in_force)
                 };
                 self.with_parts(self.parts.iter().filter(holds).cloned().collect())
             }
@@ -47,7 +54,10 @@ impl Document {
         for section in outline.sections.iter().filter(|section| keyword.is_in(&section.name)) {
             kept[section.blocks.clone()].fill(true);
         }
-        for at in (0..kept.len()).filter(|at| keyword.is_in(&outline.blocks[*at].plain())) {
+        let holds = |at: &usize| {
+            keyword.is_in_either(&outline.blocks[*at].plain(), &outline.blocks[*at].plain_in_force())
+        };
+        for at in (0..kept.len()).filter(holds) {
             let heading = outline.sections_around(at).pop().filter(|section| section.level > 0);
             let context = outline.headers[at].clone().chain(heading.map(|section| section.blocks.start));
             context.chain([at]).for_each(|at| kept[at] = true);
@@ -89,5 +99,17 @@ mod tests {
         assert_eq!(found("上限は50件"), "2. 出力\n項目|規則\n件数|上限は[blue: 50]件\n");
         assert_eq!(found("入力"), "1. 入力\n項目|型\n氏名|文字\n");
         assert_eq!(document.with_only_keyword("blue").omissions, [Omission::NoMatch]);
+    }
+
+    #[test]
+    fn a_keyword_is_found_across_struck_text() {
+        for layout in [Layout::Sheets, Layout::Pages] {
+            let old = Text::marked("7", Marks { is_struck: true, ..Marks::default() });
+            let blocks = vec![row(0, vec![Text::joined(["期限は".into(), old, "14日".into()], "")])];
+            let document = Document::new(layout, vec![Part::new("規則", blocks)]);
+            for keyword in ["期限は14日", "期限は7"] {
+                assert!(!document.with_only_keyword(keyword).omissions.contains(&Omission::NoMatch));
+            }
+        }
     }
 }

@@ -19,9 +19,13 @@ pub enum Omission {
     Pictures,
     #[error("Some charts are not shown.")]
     Charts,
+    #[error("The typed data labels or bubble sizes of some charts are not read.")]
+    ChartDetails,
     #[error("Some embedded files are not read.")]
     EmbeddedFiles,
-    #[error("Some colours and strike-outs that come from conditional formatting are not marked.")]
+    #[error(
+        "Some colours, strike-outs and number formats that come from conditional formatting are not applied."
+    )]
     ConditionalFormats,
     #[error("The state of some form controls, such as list boxes, is not read.")]
     Controls,

@@ -224,6 +224,16 @@ impl Text {
         plain.into()
     }
 
+    /// The same without what is struck out or hidden.
+    pub(super) fn plain_in_force(&self) -> Cow<'_, str> {
+        let is_in_force = |span: &Span| !span.marks.is_struck && !span.marks.is_hidden;
+        if self.0.iter().all(is_in_force) {
+            return self.plain();
+        }
+        let kept = Self(self.0.iter().filter(|span| is_in_force(span)).cloned().collect());
+        Cow::Owned(kept.plain().into_owned())
+    }
+
     /// The targets of its links, and of those in its asides.
     pub(super) fn links(&self) -> Vec<&str> {
         let inner = self.0.iter().flat_map(|span| {

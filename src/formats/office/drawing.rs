@@ -158,10 +158,17 @@ impl Drawing<'_> {
             "relIds" => shape
                 .blocks
                 .extend(part("dm").map(|data| smart_art::blocks(self.source, &data)).unwrap_or_default()),
-            "chart" => match part("id").and_then(|chart| chart::blocks(&chart)) {
-                Some(blocks) => shape.blocks = blocks,
-                None => self.source.extras.omit(Omission::Charts),
-            },
+            "chart" => {
+                match part("id").map(|root| (chart::blocks(&root), chart::has_unread_details(&root))) {
+                    Some((Some(blocks), has_unread_details)) => {
+                        shape.blocks = blocks;
+                        if has_unread_details {
+                            self.source.extras.omit(Omission::ChartDetails);
+                        }
+                    }
+                    _ => self.source.extras.omit(Omission::Charts),
+                }
+            }
             "oleObj" => {
                 let preview = || object.find("blipFill").map(|fill| self.picture(fill, ""));
                 shape.blocks.extend(self.source.embedded_file(object).or_else(preview).map(Block::paragraph));

@@ -26,6 +26,8 @@ pub(super) struct Looks {
     pub colour: Option<Rgb>,
     pub fill: Option<Rgb>,
     pub is_struck: Option<bool>,
+    /// It is not applied, so a rule that holds with one is an omission.
+    pub has_number_format: bool,
 }
 
 /// `rules` are in the order in which they count. One that cannot be worked out for some value is an omission.
@@ -46,6 +48,7 @@ pub(super) fn apply(rules: &[Rule], sheet: &mut Sheet) {
             match rule.test.as_ref().and_then(|test| test.evaluate(Move { from, to }, &value_at)) {
                 None => has_unknown |= rule.looks != Looks::default(),
                 Some(result) if result.is_true() && !settled.contains(&to) => {
+                    has_unknown |= rule.looks.has_number_format;
                     let looks = changes.entry(to).or_default();
                     looks.colour = looks.colour.or(rule.looks.colour);
                     looks.fill = looks.fill.or(rule.looks.fill);

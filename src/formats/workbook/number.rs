@@ -13,6 +13,8 @@ const MAX_CODES: usize = 5_000;
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// 10000-01-01, where Excel's calendar ends.
 const END_OF_DAYS: f64 = 2_958_466.0;
+/// A factor that changes only a number's last bits.
+const NUDGE: f64 = 1.0 + 2.0 * f64::EPSILON;
 
 /// The day that a workbook counts from.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -70,6 +72,7 @@ pub(super) struct NumberFormat {
     epoch: Epoch,
     /// For each of the sections between its semicolons, whether it shows nothing.
     blank_sections: Vec<bool>,
+    has_colour: bool,
 }
 
 pub(super) struct Shown {
@@ -95,7 +98,7 @@ impl NumberFormat {
         if code.is_empty() || code.chars().count() > MAX_CODE_CHARS || code.eq_ignore_ascii_case("General") {
             return Self::default();
         }
-        let Code { portable, letters, has_elapsed, blank_sections } = Code::scan(code);
+        let Code { portable, letters, has_elapsed, has_colour, blank_sections } = Code::scan(code);
         let has_time = has_elapsed || letters.contains(['h', 's']);
         let has_date = letters.contains(['y', 'd', 'e', 'g', 'r'])
             || letters.contains("aaa")
@@ -108,7 +111,7 @@ impl NumberFormat {
             Ok(format) => Kind::Digits(format),
             Err(_) => Kind::General,
         };
-        Self { kind, epoch, blank_sections }
+        Self { kind, epoch, blank_sections, has_colour }
     }
 
     /// A value that the format hides, or cannot show, comes as a plain number.
@@ -129,7 +132,14 @@ impl NumberFormat {
                 Some(format!("{} ({})", time(format, value), hours(value)))
             }
             Kind::Clock(format) | Kind::Duration(format) if is_in_calendar => Some(time(format, value)),
-            Kind::Digits(format) if value.abs() < 1e15 => digits(format, value),
+            Kind::Digits(format) if value.abs() < 1e15 => digits(format, value).map(|text| {
+                let may_lose_sign = value < 0.0 && (self.has_colour || has_conditions);
+                if may_lose_sign && looks_positive(format, value, &text) {
+                    format!("-{}", text.trim_start())
+                } else {
+                    text
+                }
+            }),
             _ => None,
         };
         let is_hidden = shown.as_ref().is_some_and(|text| text.trim().is_empty());
@@ -217,8 +227,41 @@ fn digits(format: &ssfmt::NumberFormat, value: f64) -> Option<String> {
     }
     // 1.005 is stored as a little less, and Excel rounds it up all the same.
     let is_exact = value.fract() == 0.0 || value.abs() > 1e11 || format.has_condition();
-    let value = if is_exact { value } else { value * (1.0 + 2.0 * f64::EPSILON) };
+    let value = if is_exact { nudged_if_scaled(format, value) } else { value * NUDGE };
     format.try_format(value, &FormatOptions::default()).ok()
+}
+
+/// `ssfmt` truncates a whole number that it scales, so that 1999 under `0,` is 1. Any other number it rounds.
+pub(in crate::formats) fn nudged_if_scaled(format: &ssfmt::NumberFormat, value: f64) -> f64 {
+    let Some(section) = section_for(format, value) else { return value };
+    let mut after_digits =
+        section.parts.iter().rev().take_while(|part| !matches!(part, FormatPart::Digit(_)));
+    let is_truncated = after_digits.any(|part| *part == FormatPart::ThousandsSeparator)
+        && !section.parts.contains(&FormatPart::DecimalPoint);
+    let nudged = value * NUDGE;
+    let keeps_section = section_for(format, nudged).is_some_and(|other| std::ptr::eq(section, other));
+    if is_truncated && keeps_section { nudged } else { value }
+}
+
+/// The section that shows a number other than zero.
+fn section_for(format: &ssfmt::NumberFormat, value: f64) -> Option<&Section> {
+    let sections = format.sections();
+    let chosen = if format.has_condition() {
+        sections.iter().find(|section| section.condition.is_none_or(|test| test.evaluate(value)))
+    } else {
+        sections.get(usize::from(value < 0.0))
+    };
+    chosen.or(sections.last())
+}
+
+/// Whether `text`, which shows a negative `value`, has no minus, ▲ or bracket to tell it from its opposite.
+fn looks_positive(format: &ssfmt::NumberFormat, value: f64, text: &str) -> bool {
+    let [own, opposite] = [value, -value].map(|number| {
+        section_for(format, number).map(|section| literals(&section.parts)).unwrap_or_default()
+    });
+    text.chars().any(|c| matches!(c, '1'..='9'))
+        && !text.contains('-')
+        && own.chars().all(|c| c.is_whitespace() || opposite.contains(c))
 }
 
 fn literals(parts: &[FormatPart]) -> String {
@@ -236,6 +279,7 @@ struct Code {
     /// The letters that stand for parts of a date or time, in lower case.
     letters: String,
     has_elapsed: bool,
+    has_colour: bool,
     blank_sections: Vec<bool>,
 }
 
@@ -246,6 +290,7 @@ impl Code {
             portable: String::new(),
             letters: String::new(),
             has_elapsed: false,
+            has_colour: false,
             blank_sections: vec![true],
         };
         let mut rest = code.as_str();
@@ -279,6 +324,7 @@ impl Code {
                 let is_elapsed = inside.trim_end_matches(']').chars().all(|c| "hmsHMS".contains(c));
                 scanned.has_elapsed |= is_elapsed;
                 if !is_elapsed && !inside.starts_with(['<', '>', '=', '$']) {
+                    scanned.has_colour |= !inside.starts_with("DBNum");
                     continue;
                 }
             }

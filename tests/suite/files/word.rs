@@ -319,6 +319,20 @@ async fn wrapped_content_is_unwrapped() {
 }
 
 #[tokio::test]
+async fn a_chart_keeps_the_groups_of_its_categories_and_rounds_scaled_values() {
+    let chart = r#"<c:chart><c:plotArea><c:barChart><c:ser><c:tx><c:v>上限</c:v></c:tx><c:cat><c:multiLvlStrRef><c:multiLvlStrCache>
+        <c:lvl><c:pt idx="0"><c:v>一般</c:v></c:pt><c:pt idx="1"><c:v>管理者</c:v></c:pt></c:lvl>
+        <c:lvl><c:pt idx="0"><c:v>変更前</c:v></c:pt></c:lvl></c:multiLvlStrCache></c:multiLvlStrRef></c:cat>
+        <c:val><c:numLit><c:formatCode>0,</c:formatCode><c:pt idx="0"><c:v>1999</c:v></c:pt><c:pt idx="1"><c:v>3000</c:v></c:pt></c:numLit></c:val>
+        </c:ser></c:barChart></c:plotArea></c:chart>"#;
+    let parts = vec![("chart", "chart.xml", made::root("c:chartSpace", chart))];
+    assert_eq!(
+        text_of(Word { body: graphic(r#"<c:chart r:id="chart.xml"/>"#), parts, ..Word::default() }).await,
+        "[chart]\n|上限\n変更前 / 一般|2\n変更前 / 管理者|3\n"
+    );
+}
+
+#[tokio::test]
 async fn what_cannot_be_put_into_words_is_named() {
     for (body, why) in [
         (limit(&old_shape("oval", [30, 0], r#"filled="f""#, "")), "drawn over"),

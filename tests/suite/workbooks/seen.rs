@@ -262,6 +262,13 @@ async fn a_conditional_format_is_worked_out_or_said_to_be_unread() {
     assert_eq!(lines(&answer)[1..], ["[grey fill row] ~~FAX~~|~~廃止~~", "氏名|有効|[red: 50]"]);
     assert!(!says(&answer, "conditional formatting"), "{answer:?}");
     assert!(says(&read(file(0)).await, "conditional formatting"));
+
+    let blanked =
+        ConditionalFormatFormula::new().set_rule("=$A1>30").set_format(Format::new().set_num_format(";;;"));
+    for (value, is_unread) in [(50, true), (10, false)] {
+        let file = xlsx(|sheet| sheet.write(0, 0, value)?.add_conditional_format(0, 0, 0, 0, &blanked));
+        assert_eq!(says(&read(file).await, "conditional formatting"), is_unread);
+    }
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::document::{Block, Cell, Content, Row, Text};
 use crate::formats::element::Element;
+use crate::formats::workbook::nudged_if_scaled;
 
 /// `None` for a chart that keeps no copy of its values in the usual way.
 pub(super) fn blocks(root: &Element) -> Option<Vec<Block>> {
@@ -16,7 +17,7 @@ pub(super) fn blocks(root: &Element) -> Option<Vec<Block>> {
         let name = series.child("tx").and_then(|name| name.find("v")).map_or("", |name| &name.text);
         let column = header.len();
         header.push(Cell::new(column, name.into()));
-        let categories = series.child("cat").or(series.child("xVal")).map(points).unwrap_or_default();
+        let categories = series.child("cat").or(series.child("xVal")).map(categories).unwrap_or_default();
         for (index, value) in points(series.child("val").or(series.child("yVal"))?) {
             let category = categories.get(&index).cloned().unwrap_or_else(|| (index + 1).to_string());
             rows.entry((index, category)).or_default().push(Cell::new(column, value.as_str().into()));
@@ -42,14 +43,41 @@ pub(super) fn blocks(root: &Element) -> Option<Vec<Block>> {
     Some([Block::paragraph(title.into())].into_iter().chain(rows).collect())
 }
 
-/// By their indexes. Numbers are in their format, so that a date or a percentage reads as one.
+/// Whether it has bubble sizes, or labels other than its values, which the table leaves out.
+pub(super) fn has_unread_details(element: &Element) -> bool {
+    match element.name() {
+        "bubbleSize" | "datalabelsRange" => true,
+        "dLbl" => element.child("tx").is_some(),
+        _ => element.children.iter().any(has_unread_details),
+    }
+}
+
+/// Each after the groups that it is in. Levels run from the inside out, and name a group only at its first point.
+fn categories(reference: &Element) -> BTreeMap<usize, String> {
+    let Some(cache) = reference.find("multiLvlStrCache") else { return points(reference) };
+    let levels = Vec::from_iter(cache.all("lvl").map(listed_points));
+    let Some((innermost, groups)) = levels.split_first() else { return BTreeMap::new() };
+    let path = |index: usize| {
+        let outer = groups.iter().rev().filter_map(|level| level.range(..=index).next_back());
+        let names = outer.map(|(_, name)| name).chain(innermost.get(&index));
+        Vec::from_iter(names.map(String::as_str).filter(|name| !name.is_empty())).join(" / ")
+    };
+    levels.iter().flat_map(|level| level.keys()).map(|index| (*index, path(*index))).collect()
+}
+
 fn points(reference: &Element) -> BTreeMap<usize, String> {
     let names = ["numCache", "numLit", "strCache", "strLit", "lvl"];
-    let Some(list) = names.iter().find_map(|name| reference.find(name)) else { return BTreeMap::new() };
-    let format = list.child("formatCode").map(|format| format.text.as_str());
+    names.iter().find_map(|name| reference.find(name)).map(listed_points).unwrap_or_default()
+}
+
+/// By their indexes. Numbers are in their format, so that a date or a percentage reads as one.
+fn listed_points(list: &Element) -> BTreeMap<usize, String> {
+    let format = list.child("formatCode").and_then(|code| ssfmt::NumberFormat::parse(&code.text).ok());
     let point = |point: &Element| {
         let value = &point.child("v")?.text;
-        let formatted = format.and_then(|format| ssfmt::format_default(value.parse().ok()?, format).ok());
+        let formatted = format.as_ref().zip(value.parse::<f64>().ok()).map(|(format, number)| {
+            format.format(nudged_if_scaled(format, number), &ssfmt::FormatOptions::default())
+        });
         Some((point.number::<u32>("idx")? as usize, formatted.unwrap_or_else(|| value.clone())))
     };
     list.all("pt").filter_map(point).collect()

@@ -118,6 +118,7 @@ impl Colours {
             is_struck: font
                 .filter(|font| font.child("strike").is_some())
                 .map(|font| self.font(font).is_struck),
+            has_number_format: format.child("numFmt").is_some(),
         }
     }
 }
