@@ -21,6 +21,12 @@ enum Overlay {
 }
 
 impl Overlay {
+    fn all_of(shape: &Shape) -> impl Iterator<Item = (Self, Rect)> {
+        let stays = shape.bounds.is_some() && !shape.is_hidden && !shape.is_animated;
+        let covers = shape.covers.iter().filter(move |_| stays).map(|cover| (Self::Cover, *cover));
+        Self::of(shape).into_iter().chain(covers)
+    }
+
     fn of(shape: &Shape) -> Option<(Self, Rect)> {
         let bounds = shape.bounds.filter(|_| !shape.is_hidden)?;
         let is_opaque = matches!(shape.fill, Fill::Solid(_) | Fill::Varied) && !shape.is_animated;
@@ -105,8 +111,12 @@ pub(super) fn hide_unseen(shapes: &mut [Shape], surface: Surface) {
 }
 
 pub(super) fn mark(shapes: &mut [Shape], surface: Surface, omissions: &mut BTreeSet<Omission>) {
-    let overlays =
-        Vec::from_iter(shapes.iter().enumerate().filter_map(|(at, shape)| Some((at, Overlay::of(shape)?))));
+    let overlays = Vec::from_iter(
+        shapes
+            .iter()
+            .enumerate()
+            .flat_map(|(at, shape)| Overlay::all_of(shape).map(move |overlay| (at, overlay))),
+    );
     let mut used = BTreeSet::new();
     for (index, shape) in shapes.iter_mut().enumerate() {
         let Some(bounds) = shape.bounds.filter(|_| !shape.is_hidden && !shape.blocks.is_empty()) else {

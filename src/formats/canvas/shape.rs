@@ -31,6 +31,8 @@ pub struct Shape {
     pub blocks: Vec<Block>,
     /// Where the texts of the blocks stand. Without any, they are taken to fill the shape.
     pub places: Vec<Place>,
+    /// The opaque parts of a shape that has no fill of its own, such as a table's filled cells.
+    pub covers: Vec<Rect>,
 }
 
 #[derive(Clone, Default)]

@@ -7,11 +7,12 @@ use hayro_interpret::hayro_syntax::object::dict::keys::{
 };
 use hayro_interpret::hayro_syntax::object::{self, Array, Dict, Name, Object, String as PdfString};
 use hayro_interpret::hayro_syntax::page::Page;
-use hayro_interpret::kurbo::{Affine, Point, Rect, Shape, Vec2};
+use hayro_interpret::kurbo::{Affine, Ellipse, Point, Rect, Shape, Vec2};
 use hayro_interpret::{RectExt, TransformExt};
 
 use super::content::{Figure, PageContent};
 use super::glyph::Glyph;
+use super::visibility::Coat;
 use crate::document::{Aside, Block, Colour, Rgb, Text};
 
 const MAX_COMMENT_BYTES: usize = 8 << 10;
@@ -62,6 +63,10 @@ pub(super) fn apply(page: &Page<'_>, content: &mut PageContent) -> Vec<Block> {
                 let fill = colour.and_then(|[red, green, blue]| Rgb::new(red, green, blue).as_fill());
                 mark(&|glyph| (glyph.marks.fill, glyph.shade) = (fill.or(Some(Colour::Yellow)), None));
             }
+            Some("Square") if !is_drawn && is_filled(&annotation) => cover(&bounds, content),
+            Some("Circle") if !is_drawn && is_filled(&annotation) => {
+                cover(&Ellipse::from_rect(bounds), content)
+            }
             Some("Circle" | "Square") if !is_drawn => content.figures.push(Figure::Ring(bounds)),
             Some("Line" | "Ink" | "Polygon" | "PolyLine" | "Stamp") if !is_drawn => {
                 content.figures.push(Figure::Shape(bounds))
@@ -75,6 +80,21 @@ pub(super) fn apply(page: &Page<'_>, content: &mut PageContent) -> Vec<Block> {
         }
     }
     comments
+}
+
+/// Whether a shape has an interior colour through which nothing shows.
+fn is_filled(annotation: &Dict<'_>) -> bool {
+    let opacity = annotation.get::<f64>(b"ca").or_else(|| annotation.get::<f64>(b"CA")).unwrap_or(1.0);
+    let has_colour = annotation.get::<Vec<f64>>(b"IC").is_some_and(|channels| !channels.is_empty());
+    has_colour && Coat { colour: None, opacity }.is_opaque()
+}
+
+/// Hides the page's own text under `patch`. What other annotations write there is taken to lie on top.
+fn cover(patch: &impl Shape, content: &mut PageContent) {
+    for glyph in &mut content.glyphs {
+        glyph.marks.is_hidden |=
+            glyph.order < content.first_annotation_glyph && patch.contains(glyph.centre());
+    }
 }
 
 /// A mark over several lines has four corners for each.

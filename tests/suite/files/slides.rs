@@ -53,7 +53,15 @@ async fn check(cases: &[(&[String], &str)]) {
 async fn only_what_is_seen_is_current() {
     let white = format!("<a:p>{}</a:p>", run("", &filled("FFFFFF"), "20件"));
     let current = || boxed(0, 0, "50件");
+    let cells = ["上限", "50件"].map(|text| {
+        format!("<a:tc><a:txBody>{}</a:txBody><a:tcPr>{}</a:tcPr></a:tc>", line(text), filled("FFFFFF"))
+    });
+    let table = format!(
+        r#"<p:graphicFrame><p:xfrm><a:off x="0" y="0"/><a:ext cx="2540000" cy="762000"/></p:xfrm><a:graphic><a:graphicData><a:tbl><a:tblGrid><a:gridCol w="1270000"/><a:gridCol w="1270000"/></a:tblGrid><a:tr h="762000">{}</a:tr></a:tbl></a:graphicData></a:graphic></p:graphicFrame>"#,
+        cells.concat()
+    );
     check(&[
+        (&[boxed(0, 0, "20件"), table], "上限|50件\n[hidden: 20件]\n"),
         (&[boxed(800, 0, "20件"), current()], "50件\n[hidden: 20件]\n"),
         (
             &[boxed(0, 100, "20件").replace(r#"name="""#, r#"hidden="1""#), current()],

@@ -1,5 +1,7 @@
 //! A table on a slide.
 
+use std::ops::Range;
+
 use kurbo::{Rect, Vec2};
 
 use super::EMU_A_POINT;
@@ -28,6 +30,8 @@ pub(super) fn read(source: Source<'_>, grid: &Element, backdrop: Option<Rgb>, sh
         let least: f64 = source_row.number("h").unwrap_or(0.0) / EMU_A_POINT;
         let mut height = least;
         let mut texts = Vec::new();
+        // From left to right, the stretches of cells that have an opaque fill.
+        let mut filled: Vec<Range<f64>> = Vec::new();
         for (column, cell) in source_row.all("tc").enumerate() {
             // What lies under a merged cell is not shown.
             if cell.is_on("vMerge") {
@@ -38,7 +42,8 @@ pub(super) fn read(source: Source<'_>, grid: &Element, backdrop: Option<Rgb>, sh
                 continue;
             }
             let properties = cell.child("tcPr");
-            let behind = match properties.and_then(|properties| source.theme.fill(properties)) {
+            let own_fill = properties.and_then(|properties| source.theme.fill(properties));
+            let behind = match own_fill {
                 None if is_styled => Fill::Varied,
                 fill => fill.unwrap_or_default(),
             };
@@ -46,6 +51,11 @@ pub(super) fn read(source: Source<'_>, grid: &Element, backdrop: Option<Rgb>, sh
                 Paragraphs::plain(source, if behind == Fill::None { backdrop } else { behind.colour() });
             let paragraphs = cell.child("txBody").map(|body| reader.read(body)).unwrap_or_default();
             let end = column.saturating_add(cell.number("gridSpan").unwrap_or(1));
+            let is_opaque = matches!(own_fill, Some(Fill::Solid(_) | Fill::Varied));
+            if let Some((left, right)) = edges.get(column).zip(edges.get(end)).filter(|_| is_opaque) {
+                let start = filled.pop_if(|last| last.end == *left).map_or(*left, |last| last.start);
+                filled.push(start..*right);
+            }
             if let Some((left, right)) =
                 edges.get(column).zip(edges.get(end)).filter(|_| cell.number("rowSpan") < Some(2))
             {
@@ -82,22 +92,25 @@ pub(super) fn read(source: Source<'_>, grid: &Element, backdrop: Option<Rgb>, sh
             );
         }
         rows.push(row);
-        measured.push((least, height - least, texts));
+        measured.push((least, height - least, texts, filled));
     }
     // The frame tells how much they grew in all, which is surer than the guess for each.
     let (stated, guessed) = measured
         .iter()
-        .fold((0.0_f64, 0.0_f64), |sums, (least, growth, _)| (sums.0 + least, sums.1 + growth));
+        .fold((0.0_f64, 0.0_f64), |sums, (least, growth, ..)| (sums.0 + least, sums.1 + growth));
     let share =
         ((shape.bounds.unwrap_or_default().height() - stated) / f64::max(guessed, 1.0)).clamp(0.0, 1.0);
     let (mut places, mut top) = (Vec::new(), corner.y);
-    for (least, growth, texts) in measured {
+    for (least, growth, texts, filled) in measured {
         let height: f64 = least + growth * share;
         let lowered = |(place, anchor): (Place, f64)| {
             let spare = height - 2.0 * INSETS.y - place.bounds.height();
             Place { bounds: place.bounds + Vec2::new(0.0, top + INSETS.y + spare * anchor), ..place }
         };
         places.push(Vec::from_iter(texts.into_iter().map(lowered)));
+        for stretch in filled {
+            add_cover(&mut shape.covers, Rect::new(stretch.start, top, stretch.end, top + height));
+        }
         top += height;
     }
     for (index, row) in table::numbered_rows(&rows) {
@@ -106,6 +119,12 @@ pub(super) fn read(source: Source<'_>, grid: &Element, backdrop: Option<Rgb>, sh
         shape.blocks.push(Block::Row(row));
     }
     shape.bounds = shape.bounds.map(|bounds| Rect { y1: bounds.y1.max(top), ..bounds });
+}
+
+/// Joins it to the last one if it continues that downward, since a text may lie under several rows.
+fn add_cover(covers: &mut Vec<Rect>, cover: Rect) {
+    let above = covers.pop_if(|last| (last.x0, last.x1, last.y1) == (cover.x0, cover.x1, cover.y0));
+    covers.push(above.map_or(cover, |above| above.union(cover)));
 }
 
 fn without_blank_lines(lines: impl Iterator<Item = Block>) -> Text {

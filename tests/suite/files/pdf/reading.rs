@@ -259,6 +259,14 @@ async fn choices_and_withdrawals_are_marked() {
             "上限は[yellow fill: 50]件",
         ),
         (
+            "a reviewer's white patch",
+            annotated(
+                text(50, 700, "上限は50件"),
+                "<< /Subtype /Square /IC [1 1 1] /Rect [80 697 100 710] >>",
+            ),
+            "上限は[hidden: 50]件",
+        ),
+        (
             "a reviewer's highlight",
             annotated(
                 text(50, 700, "上限は50件"),
