@@ -66,7 +66,15 @@ impl<'a> Cells<'a> {
 
     fn edge(&self, cell: &Cell) -> Shape {
         let has_head = |end, usually| cell.style(end).map_or(usually, |head| head != "none");
-        let heads = [has_head("startArrow", false), has_head("endArrow", true)];
+        let cardinality = cardinality(cell);
+        // The arrow of a relation runs the way that its cardinality is read.
+        let heads = if cardinality.is_some() {
+            [false, true]
+        } else {
+            [has_head("startArrow", false), has_head("endArrow", true)]
+        };
+        // An edge without a stroke joins nothing, though its label shows. A block arrow shows by its fill.
+        let is_drawn = cell.style("strokeColor") != Some("none") || cell.kind() == "flexArrow";
         // A shape without a label, such as a group or a table's row, goes by the first label inside it.
         let glued = cell.glued_to.each_ref().map(|id| self.by_id.get(id.as_deref()?).copied());
         let named = |shape: &Cell| {
@@ -88,9 +96,9 @@ impl<'a> Cells<'a> {
         let labels = labels.map(|labelled| label::text(labelled, None)).filter(|label| !label.is_blank());
         Shape {
             bounds: point(0).zip(point(1)).map(|(start, end)| Rect::from_points(start, end)),
-            form: Form::Line(line),
+            form: Form::Line(if is_drawn { line } else { Line::default() }),
             is_hidden: self.is_hidden(cell),
-            blocks: labels.map(Block::paragraph).collect(),
+            blocks: labels.chain(cardinality.filter(|_| is_drawn)).map(Block::paragraph).collect(),
             ..Shape::default()
         }
     }
@@ -141,6 +149,21 @@ impl<'a> Cells<'a> {
         shape.set_text(vec![(Block::Paragraph { indent, text }, setting)], frame);
         shape
     }
+}
+
+/// What the crow's feet at an edge's start and end say, as in `1 to 0..n`.
+fn cardinality(edge: &Cell) -> Option<Text> {
+    let count = |end: &str| match edge.style(end)? {
+        "ERone" | "ERmandOne" => Some("1"),
+        "ERzeroToOne" => Some("0..1"),
+        "ERmany" => Some("n"),
+        "ERoneToMany" => Some("1..n"),
+        "ERzeroToMany" => Some("0..n"),
+        _ => None,
+    };
+    let (start, end) = (count("startArrow"), count("endArrow"));
+    start.or(end)?;
+    Some(format!("{} to {}", start.unwrap_or("?"), end.unwrap_or("?")).as_str().into())
 }
 
 fn fill(cell: &Cell, is_bare: bool) -> Fill {

@@ -70,7 +70,12 @@ async fn a_diagram_reads_as_it_is_drawn() {
     let ends = shape("公開", "", [0, 0]) + &shape("下書き", "", [300, 0]);
     let unglued = r#"<mxCell id="e" edge="1" parent="1"><mxGeometry as="geometry"><mxPoint x="298" y="20" as="sourcePoint"/><mxPoint x="122" y="20" as="targetPoint"/></mxGeometry></mxCell>"#;
     let property = r#"<object id="p" label="上限 %limit% 件" limit="50" placeholders="1"><mxCell vertex="1" parent="1"/></object>"#;
+    let joined = |style: &str| {
+        format!(r#"{ends}<mxCell id="e" edge="1" source="公開" target="下書き" style="{style}" parent="1"/>"#)
+    };
     for (cells, text) in [
+        (joined("startArrow=ERmandOne;endArrow=ERzeroToMany"), "公開\n下書き\n公開 -> 下書き : 1 to 0..n\n"),
+        (joined("strokeColor=none"), "公開\n下書き\n"),
         (hidden_layer.to_owned(), "[hidden: 20件]\n"),
         (shape("20件", "fontColor=#FFFFFF", [0, 0]), "[hidden: 20件]\n"),
         (shape("20件", "fontColor=#FFFFFF;fillColor=#000080", [0, 0]), "20件\n"),
