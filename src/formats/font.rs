@@ -60,7 +60,7 @@ impl Font {
 }
 
 /// Whether the eye cannot tell the two apart.
-fn look_alike(one: Rgb, other: Rgb) -> bool {
+pub(super) fn look_alike(one: Rgb, other: Rgb) -> bool {
     one.0.to_be_bytes().into_iter().zip(other.0.to_be_bytes()).all(|(one, other)| one.abs_diff(other) <= 8)
 }
 

@@ -15,7 +15,7 @@ mod ppt;
 mod pptx;
 mod slide;
 mod source;
-mod symbols;
+pub(super) mod symbols;
 mod table;
 mod theme;
 mod word;

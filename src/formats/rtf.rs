@@ -7,6 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
+use super::font::look_alike;
+use super::office::symbols;
 use super::part;
 use crate::document::{Aside, Block, Document, Layout, Marks, Omission, Part, Position, Rgb, Text};
 use table::Table;
@@ -31,10 +33,20 @@ enum Target {
     Aside(Aside),
 }
 
+/// The exact colours of a run of text.
+#[derive(Clone, Default)]
+struct Paint {
+    ink: Option<Rgb>,
+    highlight: Option<Rgb>,
+    shading: Option<Rgb>,
+}
+
 #[derive(Clone, Default)]
 struct Group {
     target: Target,
     marks: Marks,
+    paint: Paint,
+    paragraph_shading: Option<Rgb>,
     is_deleted: bool,
     font: Option<i32>,
     heading: Option<u8>,
@@ -55,6 +67,10 @@ struct Reader {
     encoding: Option<&'static Encoding>,
     default_font: i32,
     font_encodings: HashMap<i32, &'static Encoding>,
+    /// The names of the fonts such as Symbol and Wingdings.
+    symbol_fonts: HashMap<i32, String>,
+    /// A page's colour, a shape, a pattern or an inner table has come, so what is not shaded may not be white.
+    has_unknown_grounds: bool,
     colours: Vec<Option<Rgb>>,
     next_colour: Option<Rgb>,
     field_code: String,
@@ -117,10 +133,19 @@ impl Reader {
 
     /// Adds the characters that have gathered, since one may take several bytes or units.
     fn flush(&mut self) {
-        let font = self.font_encodings.get(&self.group.font.unwrap_or(self.default_font)).copied();
-        let encoding = font.or(self.encoding).unwrap_or(WINDOWS_1252);
-        let (text, has_invalid_bytes) = encoding.decode_without_bom_handling(&self.bytes);
-        let text = text.into_owned() + &String::from_utf16_lossy(&self.utf16);
+        let font = self.group.font.unwrap_or(self.default_font);
+        let encoding = self.font_encodings.get(&font).copied().or(self.encoding).unwrap_or(WINDOWS_1252);
+        let unicode = String::from_utf16_lossy(&self.utf16);
+        let (text, has_invalid_bytes) = match self.symbol_fonts.get(&font) {
+            Some(name) if matches!(self.group.target, Target::Body | Target::Aside(_)) => {
+                let places: String = self.bytes.iter().copied().map(char::from).collect();
+                (symbols::decoded(&places, name, true) + &symbols::decoded(&unicode, name, false), false)
+            }
+            _ => {
+                let (text, has_invalid_bytes) = encoding.decode_without_bom_handling(&self.bytes);
+                (text.into_owned() + &unicode, has_invalid_bytes)
+            }
+        };
         if has_invalid_bytes && self.group.target == Target::Body {
             self.omissions.insert(Omission::InvalidBytes);
         }
@@ -133,10 +158,33 @@ impl Reader {
     fn words(&mut self, words: &str) {
         match self.group.target {
             _ if self.group.is_deleted => {}
-            Target::Body | Target::Aside(_) => self.line.push_words(words, self.group.marks.clone()),
+            Target::Body | Target::Aside(_) => {
+                let marks = if self.blends_in() {
+                    Marks { is_hidden: true, ..Marks::default() }
+                } else {
+                    self.group.marks.clone()
+                };
+                self.line.push_words(words, marks);
+            }
             Target::FieldCode => self.field_code.push_str(words),
-            Target::Nowhere | Target::Fonts | Target::Colours => {}
+            Target::Fonts => {
+                let name = words.trim_matches([';', ' ']);
+                if let Some(font) = self.group.font.filter(|_| symbols::is_symbolic(name)) {
+                    self.symbol_fonts.insert(font, name.to_owned());
+                }
+            }
+            Target::Nowhere | Target::Colours => {}
         }
+    }
+
+    /// Whether the text has the colour of what lies behind it.
+    fn blends_in(&self) -> bool {
+        let Group { paint, paragraph_shading, is_in_table, .. } = &self.group;
+        let paper = (!self.has_unknown_grounds).then_some(Rgb::WHITE);
+        let cell = self.table.shapes.get(self.table.texts.len());
+        let ground = if *is_in_table { cell.and_then(|cell| cell.fill.or(paper)) } else { paper };
+        let behind = paint.highlight.or(paint.shading).or(*paragraph_shading).or(ground);
+        paint.ink.zip(behind).is_some_and(|(ink, behind)| look_alike(ink, behind))
     }
 
     fn close_group(&mut self) {
@@ -176,6 +224,12 @@ impl Reader {
         if self.group.target == Target::Nowhere {
             return;
         }
+        self.has_unknown_grounds |= match word {
+            "background" | "shpinst" => true,
+            "shading" | "chshdng" | "clshdng" | "trcbpat" => value > Some(0),
+            "itap" => value > Some(1),
+            _ => false,
+        };
         let is_object = is_among(OBJECTS);
         self.omissions.extend(is_object.then_some(Omission::RtfObjects));
         match word {
@@ -224,22 +278,25 @@ impl Reader {
     fn looks(&mut self, word: &str, value: Option<i32>) {
         let is_on = value != Some(0);
         let colour = value.and_then(|index| *self.colours.get(index as usize)?);
-        let Group { marks, is_deleted, font, .. } = &mut self.group;
+        let Group { marks, paint, paragraph_shading, is_deleted, font, .. } = &mut self.group;
         match word {
-            "plain" => (*marks, *is_deleted, *font) = Default::default(),
+            "plain" => (*marks, *paint, *is_deleted, *font) = Default::default(),
+            "pard" => *paragraph_shading = None,
+            "cbpat" => *paragraph_shading = colour,
             "f" => *font = value,
             "strike" | "striked" => marks.is_struck = is_on,
             "v" => marks.is_hidden = is_on,
             "deleted" => *is_deleted = is_on,
-            "cf" => marks.colour = colour.and_then(Rgb::as_text),
-            "highlight" | "chcbpat" | "cb" => marks.fill = colour.and_then(Rgb::as_fill),
+            "cf" => (paint.ink, marks.colour) = (colour, colour.and_then(Rgb::as_text)),
+            "highlight" => (paint.highlight, marks.fill) = (colour, colour.and_then(Rgb::as_fill)),
+            "chcbpat" | "cb" => (paint.shading, marks.fill) = (colour, colour.and_then(Rgb::as_fill)),
             "super" => marks.position = Some(Position::Raised),
             "sub" => marks.position = Some(Position::Lowered),
             // In half points. Less than two points only adjusts the baseline.
             "up" => marks.position = value.is_none_or(|by| by >= 4).then_some(Position::Raised),
             "dn" => marks.position = value.is_none_or(|by| by >= 4).then_some(Position::Lowered),
             "nosupersub" => marks.position = None,
-            "clcbpat" => self.table.next_shape.fill = colour.and_then(Rgb::as_fill),
+            "clcbpat" => self.table.next_shape.fill = colour,
             _ => {}
         }
     }
@@ -317,8 +374,9 @@ mod tests {
     use super::*;
 
     fn written(body: &str) -> (String, Vec<Omission>) {
-        let fonts = r"{\fonttbl{\f0\fcharset128 \'82\'6c\'82\'72;}{\f1\fcharset0 Arial;}}";
-        let colours = r"{\colortbl;\red255\green0\blue0;\red200\green200\blue200;}";
+        let fonts =
+            r"{\fonttbl{\f0\fcharset128 \'82\'6c\'82\'72;}{\f1\fcharset0 Arial;}{\f2\fcharset2 Symbol;}}";
+        let colours = r"{\colortbl;\red255\green0\blue0;\red200\green200\blue200;\red255\green255\blue255;}";
         let rtf = format!(r"{{\rtf1\ansi\ansicpg1252\deff0{fonts}{colours}{{\*\generator x;}}{body}}}");
         let document = read(rtf.as_bytes(), None);
         (document.write().parts.remove(0).text, document.omissions)
@@ -342,6 +400,8 @@ mod tests {
             (r"a{\field{\*\fldinst EQ \\o\\ad(\\s\\up 9(x),word)}{\fldrslt}}b", "awordb\n"),
             (r#"{\field{\*\fldinst HYPERLINK "x"}{\fldrslt shown}}"#, "shown\n"),
             (r"10{{\*\updnprop8000}\up8 6} x{\dn6 2} {\up1 y}", "10^6 x_2 y\n"),
+            (r"{\f2\'a3}5", "≤5\n"),
+            (r"{\cf3 20}50\par\cbpat1\cf3 title", "[hidden: 20]50\ntitle\n"),
             (rows, "a|b|c\nd<br>e||[grey fill: f]\nend\n"),
         ] {
             assert_eq!(written(body), (text.to_owned(), Vec::new()), "{body}");

@@ -31,7 +31,7 @@ pub(super) fn character(font: &str, code: u32) -> char {
     found.unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-pub(super) fn is_symbolic(font: &str) -> bool {
+pub(in crate::formats) fn is_symbolic(font: &str) -> bool {
     font.eq_ignore_ascii_case("symbol") || is_pictorial(&font.to_ascii_lowercase())
 }
 
@@ -40,7 +40,7 @@ fn is_pictorial(font: &str) -> bool {
 }
 
 /// Words that are set in `font`, which only draws those in its own range if `is_for_ascii` is false.
-pub(super) fn decoded(words: &str, font: &str, is_for_ascii: bool) -> String {
+pub(in crate::formats) fn decoded(words: &str, font: &str, is_for_ascii: bool) -> String {
     let is_symbol = |code: u32| code >> 8 == 0xF0 || (is_for_ascii && (0x21..=0xFF).contains(&code));
     words.chars().map(|own| if is_symbol(own.into()) { character(font, own.into()) } else { own }).collect()
 }

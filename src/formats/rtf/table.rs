@@ -1,6 +1,6 @@
 //! A table's rows. Each row says where its cells end, and the first row's edges are taken for the columns.
 
-use crate::document::{Cell, Colour, Row, Text};
+use crate::document::{Cell, Rgb, Row, Text};
 
 /// In twips. Edges that are meant to be one may differ by a border's width.
 const TOLERANCE: i32 = 60;
@@ -8,7 +8,7 @@ const TOLERANCE: i32 = 60;
 #[derive(Default)]
 pub(super) struct CellShape {
     pub right: i32,
-    pub fill: Option<Colour>,
+    pub fill: Option<Rgb>,
     pub continues_above: bool,
 }
 
@@ -33,7 +33,7 @@ impl Table {
             let shape = self.shapes.get(index);
             column =
                 column.max(self.column_edges.partition_point(|edge| *edge <= left.saturating_add(TOLERANCE)));
-            let fill = shape.and_then(|shape| shape.fill).filter(|_| self.rows > 0);
+            let fill = shape.and_then(|shape| shape.fill?.as_fill()).filter(|_| self.rows > 0);
             text.mark(|marks| marks.fill = marks.fill.or(fill));
             cells.push(match shape.is_some_and(|shape| shape.continues_above) {
                 true => Cell::continuing_above(column),
