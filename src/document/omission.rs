@@ -49,6 +49,8 @@ pub enum Omission {
     Entries,
     #[error("The entries are protected by a password, so they are only listed.")]
     LockedEntries,
+    #[error("Some of the archive's entries share a name. Only the last of each name is listed and read.")]
+    RepeatedNames,
     #[error("The mail's attachments are only named. Each is read when asked for as a part.")]
     Attachments,
     #[error("Pictures or frames that the page takes from other files are not shown.")]

@@ -20,13 +20,18 @@ struct Listed {
 pub(super) fn read(bytes: &[u8], wanted: &Wanted, budget: &Budget) -> Result<Document, Unreadable> {
     let mut archive = open(bytes)?;
     let listing = list(&mut archive)?;
+    // The zip crate keeps one entry for each name.
+    let repeated = (directory_length(bytes, &archive) > archive.len()).then_some(Omission::RepeatedNames);
     let names = Vec::from_iter(listing.iter().map(|listed| listed.entry.name.as_str()));
     let Some((at, inner_part)) = wanted.part.as_deref().and_then(|path| find(&names, path)) else {
         if !listing.is_empty() && listing.iter().all(|listed| listed.is_encrypted) {
             return Ok(listing_of(listing).omitting([Omission::LockedEntries]));
         }
         let no_such_part = wanted.part.as_ref().map(|_| Omission::NoSuchPart);
-        return Ok(listing_of(listing).omitting(no_such_part).omitting([Omission::Entries]));
+        return Ok(listing_of(listing)
+            .omitting(no_such_part)
+            .omitting(repeated)
+            .omitting([Omission::Entries]));
     };
     let listed = &listing[at];
     if listed.is_encrypted {
@@ -37,6 +42,20 @@ pub(super) fn read(bytes: &[u8], wanted: &Wanted, budget: &Budget) -> Result<Doc
     }
     let content = unpack(&mut archive, listed.index, budget)?;
     read_entry(&listed.entry.name, content, &Wanted { part: inner_part, ..wanted.clone() }, budget)
+        .map(|document| document.omitting(repeated))
+}
+
+/// How many records the central directory has. Each is 46 bytes, and then a name, extra fields and a comment.
+fn directory_length(bytes: &[u8], archive: &Archive<'_>) -> usize {
+    let (mut start, mut count) = (archive.central_directory_start() as usize, 0);
+    while let Some(record) =
+        bytes.get(start..).filter(|rest| rest.len() >= 46 && rest.starts_with(b"PK\x01\x02"))
+    {
+        let length_at = |at: usize| usize::from(u16::from_le_bytes([record[at], record[at + 1]]));
+        start += 46 + length_at(28) + length_at(30) + length_at(32);
+        count += 1;
+    }
+    count
 }
 
 /// Reads a file that lies inside another, and names its parts by their paths from there.

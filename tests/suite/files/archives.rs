@@ -57,6 +57,18 @@ async fn an_entry_is_read_like_any_file_and_has_parts_of_its_own() {
 }
 
 #[tokio::test]
+async fn entries_of_one_name_are_said_to_be_so() {
+    let mut bytes = made::zip([("a.txt", "旧"), ("b.txt", "新")]);
+    assert!(!unread(&read("資料.zip", bytes.clone()).await).contains("share a name"));
+    for at in memchr::memmem::find_iter(&bytes.clone(), "b.txt") {
+        bytes[at] = b'a';
+    }
+    let file = Attached::new("資料.zip", bytes).await;
+    assert!(unread(&file.get(json!({})).await).contains("share a name"));
+    assert!(unread(&file.part("a.txt").await).contains("share a name"));
+}
+
+#[tokio::test]
 async fn entries_behind_a_password_are_listed_and_said_to_be_so() {
     let mut bytes = made::zip([("secret.txt", "値")]);
     let listed = memchr::memmem::find(&bytes, b"PK\x01\x02").unwrap();
