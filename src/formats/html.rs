@@ -164,7 +164,10 @@ impl Walker<'_> {
     }
 
     fn list(&mut self, list: ElementRef<'_>, looks: &Looks) {
-        let mut count = number(list, "start").unwrap_or(1);
+        let is_reversed = list.attr("reversed").is_some();
+        let first =
+            if is_reversed { list.child_elements().filter(|item| name(*item) == "li").count() } else { 1 };
+        let mut count = number(list, "start").unwrap_or(first);
         for child in list.children() {
             let Some(item) = ElementRef::wrap(child) else {
                 self.lines.words(child.value().as_text().map_or("", |words| words), looks);
@@ -175,7 +178,7 @@ impl Walker<'_> {
                 count = number(item, "value").unwrap_or(count);
                 let label = if name(list) == "ol" { ordinal(count, list.attr("type")) } else { "- ".into() };
                 self.lines.label = Some(label.as_str().into());
-                count = count.saturating_add(1);
+                count = if is_reversed { count.saturating_sub(1) } else { count.saturating_add(1) };
             }
             self.element(item, looks);
             self.lines.label = None;
@@ -198,7 +201,7 @@ impl Walker<'_> {
             }
         };
         let description = image.attr("alt").unwrap_or_default().trim().into();
-        self.lines.push(Content::Picture { name: name.into(), description }.into(), looks);
+        self.lines.push(Content::Picture { name: name.into(), description }.into(), &looks.for_picture());
     }
 
     fn input(&mut self, input: ElementRef<'_>, looks: &Looks) {
@@ -282,6 +285,10 @@ mod tests {
                 "[hidden: a]\n[hidden: b]\n[hidden: c]\n",
             ),
             ("<div style='background:navy'><p style='color:white'>見える", "見える\n"),
+            ("<p style='color:transparent'>a<b style='color:black'>b", "[hidden: a]b\n"),
+            ("<body bgcolor=black>a<font color=white>b", "[hidden: a]b\n"),
+            ("<body bgcolor=black text=white>a", "a\n"),
+            ("<ol reversed><li>x<li>y</ol>", "2. x\n1. y\n"),
             ("<ol start=2 type=a><li><p>x</p><ul><li>y</ul><li>z</ol>", "b. x\n  - y\nc. z\n"),
             ("はい<blockquote>20件<blockquote>10件</blockquote></blockquote>", "はい\n> 20件\n> > 10件\n"),
             (

@@ -9,6 +9,17 @@ use crate::document::{Marks, Position, Rgb};
 const PANELS: &str = "html body div table section article header footer main nav aside form pre code blockquote \
     a button th thead h1 h2 h3 h4 h5 h6";
 
+/// What text is drawn with.
+#[derive(Clone, Copy, Default)]
+enum Ink {
+    /// The colour that was set last, or else black.
+    #[default]
+    Solid,
+    Transparent,
+    /// Such as a variable's, or the colour that a browser gives to links.
+    Unknown,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Looks {
     pub heading: Option<u8>,
@@ -18,6 +29,7 @@ pub(super) struct Looks {
     /// All but the colour.
     pub marks: Marks,
     colour: Option<Rgb>,
+    ink: Ink,
     background: Option<Rgb>,
     /// Text of any colour may show on a picture.
     is_on_picture: bool,
@@ -28,11 +40,38 @@ pub(super) struct Looks {
 
 impl Looks {
     pub fn marks(&self) -> Marks {
-        let blends_in = !self.is_on_picture && self.colour == Some(self.background.unwrap_or(Rgb::WHITE));
+        let blends_in = match self.ink {
+            _ if self.is_on_picture => false,
+            Ink::Solid => self.colour.unwrap_or(Rgb::BLACK) == self.background.unwrap_or(Rgb::WHITE),
+            Ink::Transparent => true,
+            Ink::Unknown => false,
+        };
         Marks {
-            is_hidden: self.marks.is_hidden || self.is_invisible || self.has_no_size || blends_in,
+            is_hidden: self.is_switched_off() || blends_in,
             colour: self.colour.and_then(Rgb::as_text).filter(|_| self.marks.link.is_none()),
             ..self.marks.clone()
+        }
+    }
+
+    /// Whether it is hidden whatever its colours are.
+    pub fn is_switched_off(&self) -> bool {
+        self.marks.is_hidden || self.is_invisible || self.has_no_size
+    }
+
+    /// A picture shows whatever the colour of the text around it is.
+    pub fn for_picture(&self) -> Self {
+        Self { ink: Ink::Unknown, ..self.clone() }
+    }
+
+    fn set_colour(&mut self, css: &str) {
+        match csscolorparser::parse(css).map(|parsed| parsed.to_rgba8()) {
+            Ok([.., 0]) => self.ink = Ink::Transparent,
+            Ok([red, green, blue, 128..=255]) => {
+                (self.ink, self.colour) = (Ink::Solid, Some(Rgb::new(red, green, blue)))
+            }
+            _ if css == "windowtext" => (self.ink, self.colour) = (Ink::Solid, None),
+            _ if matches!(css, "" | "inherit" | "unset" | "currentcolor") => {}
+            _ => self.ink = Ink::Unknown,
         }
     }
 
@@ -43,6 +82,7 @@ impl Looks {
         let mut is_struck = matches!(name, "s" | "strike" | "del");
         let mut is_hidden = element.attr("hidden").is_some();
         let mut background = element.attr("bgcolor").and_then(colour);
+        looks.is_on_picture |= element.attr("background").is_some();
         match name {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => looks.heading = name[1..].parse().ok(),
             "ol" | "ul" => looks.list_depth = self.list_depth.saturating_add(1),
@@ -51,8 +91,12 @@ impl Looks {
             "sup" => looks.marks.position = Some(Position::Raised),
             "sub" => looks.marks.position = Some(Position::Lowered),
             "mark" => background = colour("yellow"),
-            "font" => looks.colour = element.attr("color").and_then(colour).or(self.colour),
+            "font" => looks.set_colour(element.attr("color").unwrap_or_default()),
+            "body" => looks.set_colour(element.attr("text").unwrap_or_default()),
             "a" => {
+                if element.attr("href").is_some() && self.colour.is_none() {
+                    looks.ink = Ink::Unknown;
+                }
                 looks.marks.link = element.attr("href").filter(|to| to.starts_with("http")).map(Into::into)
             }
             _ => {}
@@ -65,9 +109,7 @@ impl Looks {
                     background = colour(&value).or_else(|| value.split(' ').find_map(colour));
                     looks.is_on_picture |= value.contains("url(") || value.contains("gradient(");
                 }
-                "color" => {
-                    looks.colour = if value == "windowtext" { None } else { colour(&value).or(self.colour) }
-                }
+                "color" => looks.set_colour(&value),
                 "display" => is_hidden = value == "none",
                 "mso-hide" => is_hidden |= value == "all",
                 "opacity" => is_hidden |= is_zero(),

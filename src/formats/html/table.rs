@@ -78,7 +78,7 @@ pub(super) fn rows(
 fn hidden_columns(table: ElementRef<'_>, styles: &StyleSheet) -> Vec<bool> {
     let columns = children(table, &["colgroup"]).flat_map(|group| children(group, &["col"]));
     let each = columns.flat_map(|column| {
-        let is_hidden = Looks::default().inside(column, styles).marks().is_hidden;
+        let is_hidden = Looks::default().inside(column, styles).is_switched_off();
         std::iter::repeat_n(is_hidden, span(column, "span").min(MAX_COLUMN_SPAN))
     });
     each.collect()
