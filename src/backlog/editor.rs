@@ -6,7 +6,7 @@
 mod noise;
 mod tree;
 
-pub(super) use noise::without_noise;
+pub use noise::without_noise;
 use serde_json::Value;
 
 /// Words in a tree, and what its Markdown then has.

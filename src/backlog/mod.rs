@@ -34,7 +34,7 @@ mod upload;
 
 pub use account::{Account, Caller, Space, WritePermit};
 pub use activity::{ChangeNames, NameList, Subject, activity_type};
-pub use editor::rebuilt as rebuilt_markdown;
+pub use editor::{rebuilt as rebuilt_markdown, without_noise};
 pub use error::{Error, ErrorCode, Result, Thing};
 pub use feeds::Feed;
 pub use files::{AllowedFile, FileOwner, FileVersion, FolderPage, FolderPath, SharedEntry};

@@ -201,6 +201,13 @@ impl TextChange {
         }
         let stored = stored.text.as_deref().unwrap_or_default();
         if let Some(new) = whole {
+            let is_document = matches!(place, Place::Document(_));
+            if is_document && !self.consent.is_given() && document::is_from_tidied(stored, new) {
+                return Err(Failure::invalid(
+                    "nothing was changed. The new content lacks the editor's markup or spacing, which an issue's context leaves \
+                     out. Use append or edits to change a part. If the loss is meant, repeat the call with allowLoss: true",
+                ));
+            }
             return self.consent.check(
                 call,
                 parameter,

@@ -14,7 +14,7 @@ use crate::text::markup::code_in;
 /// Bounds the search for the end of a tag.
 const LONGEST_TAG: usize = 4000;
 
-pub(in crate::backlog) fn without_noise(plain: &str) -> String {
+pub fn without_noise(plain: &str) -> String {
     let (mut clean, mut from) = (String::new(), 0);
     // The brackets that are still open, as places in `clean`. A span may have code inside it.
     let mut brackets = Vec::new();

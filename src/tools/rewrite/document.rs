@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::backlog::{rebuilt_markdown, rows, text};
+use super::merge::Change;
+use crate::backlog::{rebuilt_markdown, rows, text, without_noise};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
@@ -54,6 +55,15 @@ pub(super) fn flaw(document: &Value) -> Option<Flaw> {
         // The tree's form is not documented. One that has little in common with the text may have been misread.
         _ => (missing * 2 <= texts.len()).then_some(Flaw::Stale),
     }
+}
+
+/// Whether `new` was made from the tidied text that an issue's context shows, which lacks the editor's own markup.
+pub(super) fn is_from_tidied(stored: &str, new: &str) -> bool {
+    let distance = |old: &str, new: &str| Change { old: old.to_owned(), new: new.to_owned() }.size();
+    let tidied = without_noise(stored);
+    let from_tidied = distance(&tidied, new);
+    let is_a_copy = from_tidied <= tidied.lines().count().max(2);
+    is_a_copy && from_tidied <= distance(stored, new) && distance(stored, &tidied) > 0
 }
 
 /// Without `&#12288;`, `&amp;` and the like.
