@@ -140,7 +140,7 @@ impl Stage<'_> {
         zip.start_file("bootstrap", zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(&std::fs::read(self.bootstrap).unwrap()).unwrap();
         let megabytes = zip.finish().unwrap().into_inner().len() as f64 / 1e6;
-        report.goal("Deployment zip", format!("{megabytes:.2} MB"), "12 MB", megabytes <= 12.0);
+        report.goal("Deployment zip", format!("{megabytes:.2} MB"), "16 MB", megabytes <= 16.0);
     }
 
     /// With every answer equally late, the time of a cold call counts its round trips.

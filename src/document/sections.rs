@@ -65,7 +65,7 @@ pub fn numbered(text: &str) -> Option<Numbered<'_>> {
         };
         rest = next;
     }
-    (!number.is_empty()).then(|| Numbered { number, is_marked, rest })
+    (!number.is_empty()).then_some(Numbered { number, is_marked, rest })
 }
 
 /// `第十二章` as `第12章`, which [`numbered`] reads.

@@ -118,7 +118,7 @@ struct Candidate {
 }
 
 enum What {
-    File(AllowedFile, Option<(AllowedFile, Changes)>),
+    File(AllowedFile, Option<Box<(AllowedFile, Changes)>>),
     Page(LinkedPage),
 }
 
@@ -178,8 +178,11 @@ impl Documents {
         tokens -= for_changes;
         let (mut candidates, mut changes) = (candidates, Vec::new());
         for candidate in &mut candidates {
-            let previous =
-                if let What::File(_, previous) = &mut candidate.what { previous.take() } else { None };
+            let previous = if let What::File(_, previous) = &mut candidate.what {
+                previous.take().map(|boxed| *boxed)
+            } else {
+                None
+            };
             changes
                 .push(previous.map(|(from, changes)| FileChanges::within(from, changes, &mut for_changes)));
         }
@@ -249,7 +252,7 @@ impl Documents {
                 continue;
             };
             let (supplied, links) = (file.supplied, self.supplied.links_to(leads, &current.file));
-            let what = What::File(current.file, current.previous);
+            let what = What::File(current.file, current.previous.map(Box::new));
             candidates.push(Candidate { what, document: current.document, supplied, links, origin: None });
         }
         for found in self.found.pages() {
@@ -262,7 +265,7 @@ impl Documents {
         }
         for current in self.opened.current_versions(&self.found.files(), change, None) {
             let (supplied, origin) = self.found.origin_of(&current.file);
-            let what = What::File(current.file, current.previous);
+            let what = What::File(current.file, current.previous.map(Box::new));
             candidates.push(Candidate {
                 what,
                 document: current.document,
@@ -286,7 +289,8 @@ impl Candidate {
     /// That a found file has changed is no sign that it concerns this change.
     fn added(&self) -> Vec<usize> {
         match &self.what {
-            What::File(_, Some((_, changes))) if self.origin.is_none() => {
+            What::File(_, Some(previous)) if self.origin.is_none() => {
+                let (_, changes) = &**previous;
                 changes.added.iter().map(|block| block.at).collect()
             }
             _ => Vec::new(),

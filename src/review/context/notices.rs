@@ -79,7 +79,7 @@ impl PullRequest {
         repo: &RepoName,
         number: u64,
     ) -> String {
-        space.join(&["git", project.as_str(), &repo.to_string(), "pullRequests", &number.to_string()]).into()
+        space.join(["git", project.as_str(), &repo.to_string(), "pullRequests", &number.to_string()]).into()
     }
 }
 

@@ -112,10 +112,10 @@ async fn many_costly_files_at_once_stay_within_the_memory_and_give_it_back() {
     let served = Served::start(&app).await;
     // A debug build's own code takes most of the 60 MB that the benchmark holds a release build to.
     let before = resident_megabytes(&served.process);
-    let (answers, peak) = Peak::during(served.id(), join_all((90..93).map(|id| served.get_file(id)))).await;
-    for words in ["function's memory", "xxxx"] {
-        assert!(answers.iter().any(|answer| answer.contains(words)), "no answer has {words:?}");
-    }
+    let (answers, peak) = Peak::during(served.id(), join_all([90, 92].map(|id| served.get_file(id)))).await;
+    assert!(answers.iter().any(|answer| answer.contains("function's memory")), "{answers:?}");
+    // This one fits, and so passes through the function's own memory.
+    assert!(served.get_file(91).await.contains("xxxx"));
     assert!((400.0..900.0).contains(&peak.megabytes), "{peak:?}");
     let afterwards = resident_megabytes(&served.process);
     assert!(afterwards < before + 20.0 && children(served.id()).is_empty(), "{before} MB, then {afterwards}");

@@ -65,9 +65,13 @@ impl Found {
                 continue;
             };
             let outcome = match (shared_entry(for_folders, &link).await, &link) {
-                (Some(Ok(SharedEntry::File(file))), _) => Ok(self.source_files.push((url.clone(), *file))),
+                (Some(Ok(SharedEntry::File(file))), _) => {
+                    self.source_files.push((url.clone(), *file));
+                    Ok(())
+                }
                 (Some(Ok(SharedEntry::Folder(path))), Link::SharedPath(project, _)) => {
-                    Ok(folders.push((project.clone(), path, url.clone())))
+                    folders.push((project.clone(), path, url.clone()));
+                    Ok(())
                 }
                 (Some(Err(error)), _) => Err(error),
                 _ => self.read_source_page(for_folders, &link, url, leads, change).await,
