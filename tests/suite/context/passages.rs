@@ -264,10 +264,11 @@ async fn a_linked_folder_gives_the_design_and_its_own_systems_definitions_and_is
 
     // The listings are cached by now, and a file that is replaced must not be.
     app.sample.space().content.files.insert(803, definitions(77).into());
-    let mut space = app.sample.space();
-    space.content.list_mut("projects/101/files").iter_mut().find(|row| row["id"] == 803).unwrap()["updated"] =
-        shapes::day(20).into();
-    drop(space);
+    {
+        let mut space = app.sample.space();
+        let replaced = space.content.list_mut("projects/101/files").iter_mut().find(|row| row["id"] == 803);
+        replaced.unwrap()["updated"] = shapes::day(20).into();
+    }
     assert!(review(&app, json!({"keywords": ["shipTo"]})).await.text.contains("shipTo|77"));
 }
 
