@@ -161,7 +161,7 @@ async fn twelve_issues_move_in_one_call_with_a_short_row_each() {
         11
     );
 
-    app.fail("MOONGIFT-8", Fault::Error(403, 5));
+    app.sample.inject(|seen| (seen.method == "PATCH").then_some(Fault::Error(403, 5)));
     let none =
         app.ok("update_issues", json!({"issueKeys": ["MOONGIFT-7", "MOONGIFT-8"], "statusId": 3})).await;
     assert_eq!(column(&none.json, "result"), ["failed"; 2]);
