@@ -79,7 +79,8 @@ fn view<'a>(call: &Call, stored: &'a str) -> Masked<'a> {
 pub(super) fn refuse_masks(arguments: &Map<String, Value>) -> Result<(), Failure> {
     fn holds_mask(value: &Value) -> bool {
         match value {
-            Value::String(text) => text.contains(MASK),
+            // A model that writes Markdown may escape the brackets.
+            Value::String(text) => text.replace('\\', "").contains(MASK),
             Value::Array(items) => items.iter().any(holds_mask),
             // An edit may quote the mask, to remove the secret.
             Value::Object(fields) => {

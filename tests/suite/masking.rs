@@ -133,6 +133,7 @@ async fn a_change_keeps_what_was_masked_or_dropped() {
             (json!({target.parameter: read}), MASK),
             (json!({target.parameter: read, "allowLoss": true}), MASK),
             (json!({"append": MASK}), MASK),
+            (json!({"append": r"\[masked-secret\]"}), MASK),
             (json!({target.parameter: read.replace(MASK, "")}), "lacks a secret"),
             (json!({"edits": [edit("PASSWORD=Z", "PASSWORD=Y")]}), "not in the text"),
             (json!({"edits": [edit("DB_PASSWORD", "DB")]}), "no longer be masked"),
