@@ -5,6 +5,9 @@ use std::process::ExitCode;
 
 use backlog_mcp::internal::{Env, Service, lambda, logging, read_file_if_asked};
 
+#[cfg(panic = "abort")]
+compile_error!("a panic must fail only its own call, so build with `panic = \"unwind\"`");
+
 fn main() -> ExitCode {
     read_file_if_asked();
     serve()
