@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::{Block, Document};
-use crate::text::mask::{Hidden, hidden_parts, masked};
+use super::{Block, Document, Role};
+use crate::text::mask::{Hidden, MASK, PasswordColumns, hidden_parts, masked};
 
 impl Document {
     /// The document without its secrets and invisible characters, or `None` if it has neither.
@@ -16,10 +16,18 @@ impl Document {
             links.for_each(|link| whole.extend([link, "\n"]));
         }
         self.part_names.iter().for_each(|name| whole.extend([name, "\n"]));
-        if hidden_parts(&whole).is_empty() {
+        let passwords = Vec::from_iter(self.parts.iter().map(|part| passwords_in_tables(&part.blocks)));
+        if hidden_parts(&whole).is_empty() && passwords.iter().all(Vec::is_empty) {
             return None;
         }
         let mut document = self.clone();
+        for (part, passwords) in document.parts.iter_mut().zip(passwords) {
+            for (at, column) in passwords {
+                let Block::Row(row) = &mut part.blocks[at] else { continue };
+                let cells = row.cells.iter_mut().filter(|cell| cell.column as usize == column);
+                cells.for_each(|cell| cell.text = MASK.into());
+            }
+        }
         let (mut whole, mut places) = (String::new(), Vec::new());
         document.each_string(&mut |string, separator| {
             places.push(whole.len()..whole.len() + string.len());
@@ -55,6 +63,23 @@ impl Document {
     }
 }
 
+/// The block and the column of each cell under a password's name. A row leaves out its empty cells, so its text
+/// alone does not tell which heading a cell stands under.
+fn passwords_in_tables(blocks: &[Block]) -> Vec<(usize, usize)> {
+    let (mut found, mut columns) = (Vec::new(), PasswordColumns::default());
+    for (at, block) in blocks.iter().enumerate() {
+        if matches!(block.role(), Role::Heading(_) | Role::Row { starts_table: true, .. }) {
+            columns = PasswordColumns::default();
+        }
+        let Block::Row(row) = block else { continue };
+        let texts = Vec::from_iter(row.filled_cells().map(|cell| (cell.column as usize, cell.text.plain())));
+        let cells = Vec::from_iter(texts.iter().map(|(column, text)| (*column, text.trim())));
+        let secrets = columns.secrets_in(&cells, row.starts_table || row.is_header);
+        found.extend(secrets.into_iter().map(|column| (at, column)));
+    }
+    found
+}
+
 /// What is shown of `place`. A mask stands where its secret starts, or where the text does that it runs on into.
 fn shown(whole: &str, place: Range<usize>, hidden: &[Hidden]) -> String {
     let first = hidden.partition_point(|part| part.range.end <= place.start);
@@ -70,7 +95,34 @@ fn shown(whole: &str, place: Range<usize>, hidden: &[Hidden]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::document::{Block, Document, Layout, Marks, Part, Text};
+    use crate::document::{Block, Cell, Document, Layout, Marks, Part, Row, Text};
+
+    #[test]
+    fn a_cell_is_masked_by_the_heading_of_its_column_whatever_is_empty_beside_it() {
+        let table = |rows: &[[&str; 4]]| {
+            let row = |(index, texts): (usize, &[&str; 4])| {
+                let filled = texts.iter().enumerate().filter(|(_, text)| !text.is_empty());
+                Block::Row(Row::in_table(
+                    index,
+                    filled.map(|(at, text)| Cell::new(at, (*text).into())).collect(),
+                ))
+            };
+            Document::new(Layout::Prose, vec![Part::new("", rows.iter().enumerate().map(row).collect())])
+        };
+        let accounts = table(&[
+            ["環境", "ID", "パスワード", "備考"],
+            ["", "taro", "sunshine", ""],
+            ["本番", "jiro", "", "later"],
+        ]);
+        let text = accounts.masked().unwrap().write().parts.remove(0).text;
+        assert!(text.contains("taro|[masked-secret]") && text.contains("later"), "{text}");
+        let columns = table(&[
+            ["No", "項目", "列", "型"],
+            ["1", "パスワード", "PASSWORD", "CHAR"],
+            ["2", "住所", "ADDRESS", "CHAR"],
+        ]);
+        assert!(columns.masked().is_none());
+    }
 
     #[test]
     fn a_secret_is_masked_across_spans_and_paragraphs_and_in_a_link() {

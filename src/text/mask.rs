@@ -8,14 +8,20 @@
 //!
 //! Give it a whole text, before anything is cut or chosen from it. One line of a private key does not look like one.
 
+mod columns;
 mod invisible;
 mod labelled;
+mod names;
+mod places;
 mod private_keys;
 mod tokens;
+mod urls;
 mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+pub use columns::PasswordColumns;
 
 /// Stands where a secret was.
 pub const MASK: &str = "[masked-secret]";
@@ -74,11 +80,14 @@ fn escapes(text: &str) -> Vec<Hidden> {
 
 /// In no order, and perhaps overlapping.
 fn secrets(text: &str) -> Vec<Range<usize>> {
-    const SHORTEST_WITH_A_SECRET: usize = "a://b:c@d".len();
+    const SHORTEST_WITH_A_SECRET: usize = "pw:1234".len();
     if text.len() < SHORTEST_WITH_A_SECRET {
         return Vec::new();
     }
-    [private_keys::find(text), tokens::find(text), labelled::find(text)].concat()
+    [private_keys::find, tokens::find, urls::find, labelled::find, columns::find]
+        .iter()
+        .flat_map(|find| find(text))
+        .collect()
 }
 
 fn replace<'a>(text: &'a str, parts: &[Hidden]) -> Cow<'a, str> {

@@ -50,6 +50,7 @@ fn a_value_is_masked_by_its_place() {
         ("Name=a;AccountKey=§;Suffix=b", LINE),
         ("Authorization: Bearer §", RANDOM),
         ("DB_PASSWORD=§", "sunshine"),
+        ("# password\nDB_PASSWORD=§", "sunshine"),
         ("DB_PASSWORD=§;USER=a", "abcd;9Xk2zz"),
         ("postgres:\\/\\/app:§@db", "s3cr3tx9"),
         ("鍵は § です", "ghp\\_q7Zk2LmX9vB4nR8tYw3HcJ6p"),
@@ -66,10 +67,62 @@ fn a_value_is_masked_by_its_place() {
         ("{\"password\": \"§\", \"a\": 1}", "a;b,c&d"),
         ("<password>§</password>", "Xy7#kP2m"),
         ("パスワード：§（検証用）", "Xy7#kP2m"),
+        ("PASSWORD=§", "(x9Kq2"),
+        ("PASSWORD=§", "ab(x9Kq2z"),
     ] {
         assert_masks(template, secret);
     }
     assert_eq!(masked(&format!("AKIA{},{RANDOM}", "Q7ZK2LMX9VB4NR8T")), format!("{MASK},{MASK}"));
+}
+
+#[test]
+fn a_plain_word_is_masked_where_it_is_all_that_is_said_of_a_password() {
+    for template in [
+        "パスワード：§",
+        "ID：taro\r\nパスワード : §\r\n以上",
+        "- **パスワード**: `§`",
+        "初期パスワード（検証環境）：§（毎月変更）",
+        "【パスワード】§",
+        "ＰＷ→§",
+        "ID: taro, PW: §, URL: https://example.com",
+        "ID: taro Password: § Role: admin",
+        "ID/PW：taro / §",
+        "Basic認証 : staging／§",
+        "db:\n  password: §\n  port: 5432",
+        "パスワードは § です。",
+        "パスワードは§になります",
+        "zip のパスワードは「§」にしました",
+        "パスワード「§」で入れます",
+        "The password is §.",
+        "|ID|taro|\n|パスワード|§|",
+        "|ID|パスワード|h\n|taro|§|\n|jiro|§|",
+        "| user | password |\n|---|---|\n| taro | § |",
+        "名前\tパスワード\t備考\n田中\t§\t\n",
+        "名前,備考,パスワード\n\"田中, 太郎\",\"一行目\n\"\"二\"\"行目\",§\n佐藤,,§",
+        "一覧,,\nID,パスワード,\ntaro,§,",
+    ] {
+        for secret in ["sunshine", "admin", "1234", "Tanaka", "abc123", "Xy7#kP2m"] {
+            assert_masks(template, secret);
+        }
+    }
+}
+
+#[test]
+fn a_password_that_looks_like_one_is_masked_in_any_sentence() {
+    for template in [
+        "パスワードを § に変更しました",
+        "パスワードは§を使ってください",
+        "■パスワード\n§\n",
+        "パスワード：\r\n§",
+        "|パスワード|§|毎月変更|",
+        "mysql --password § db",
+        "The password is § until Friday",
+    ] {
+        for secret in ["s3cr3tx9", "Tanaka2026", "Xy7#kP2m"] {
+            assert_masks(template, secret);
+        }
+    }
+    assert_masks("APIキーは § です", RANDOM);
 }
 
 #[test]
@@ -111,6 +164,14 @@ fn requirements_and_placeholders_stay() {
         "No,項目,列\n1,パスワード,password\n2,住所,address1",
         "パスワード|newPassword1|VARCHAR2(64)",
         "password: varchar(255), token: string",
+        "password: Option<String>\npassword: hashedPassword\npassword: req.body.pw\nパスワード：N/A",
+        "{ user: login, password: typed, role: admin } password = entered",
+        "Password: must be 8 characters. The password is expired. The password is too short.",
+        "パスワード：Cognito で管理する。パスワードは ASCII のみ。パスワードは null です",
+        "パスワードを Keychain に保存する。password reset",
+        "--- PASS: TestLogin (0.01s)\npass: 1204\nsecret: tls-cert",
+        "id|password|address1\n\nパスワード|login_password|文字列\n住所|address|文字列",
+        "password:\n  type: string\n  minLength: 8",
         "password: 12-characters minimum",
         "password: ^(?=.*[a-z])(?=.*[0-9]).{8,}$",
         "'password' => 'required|min:8'",
@@ -173,6 +234,12 @@ fn a_text_made_to_be_slow_is_not() {
         "password: ",
         "*|",
         "pw=a;",
+        "password ",
+        "id/pw:",
+        "pw|",
+        "\",",
+        "パスワード\n",
+        "　",
         "\\_",
         "】",
         "BEGIN PRIVATE KEY a1b2c3d4e5f6 ",

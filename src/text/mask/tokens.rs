@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::values::{is_base64, is_crossed_out, looks_random, runs};
+use super::values::{SHORTEST_TOKEN, is_base64, is_crossed_out, looks_random, runs};
 
 /// Prefixes that no word has, each group with the fewest characters that follow it.
 const ISSUERS: [(&[&str], usize); 5] = [
@@ -27,23 +27,22 @@ const SHORTEST_AFTER_A_SHORT_PREFIX: usize = 30;
 const INTRODUCTIONS: [&str; 4] = ["Bearer ", "bearer ", "Basic ", "token "];
 /// Whoever knows such a URL's path can post to it.
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
-const SHORTEST: usize = 16;
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    for run in runs(text, SHORTEST, |byte| is_base64(byte) || b"_-.~".contains(&byte)) {
+    for run in runs(text, SHORTEST_TOKEN, |byte| is_base64(byte) || b"_-.~".contains(&byte)) {
         let word = text[run.clone()].trim_end_matches('.');
         let is_introduced = INTRODUCTIONS.iter().any(|before| text[..run.start].ends_with(before));
         let webhook = WEBHOOKS.iter().find_map(|start| Some(word.find(start)? + start.len()));
         if let Some(start) = webhook.or(is_introduced.then_some(0))
-            && word.len() - start >= SHORTEST
+            && word.len() - start >= SHORTEST_TOKEN
             && looks_random(&word[start..])
             && !is_crossed_out(&word[start..])
         {
             found.push(run.start + start..run.start + word.len());
         }
         let mut at = run.start;
-        while at + SHORTEST <= run.end {
+        while at + SHORTEST_TOKEN <= run.end {
             let token = starts_a_word(&text[..at]).then(|| token_at(&text[at..run.end])).flatten();
             let Some(token) = token else {
                 at += 1;

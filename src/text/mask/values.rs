@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+pub(super) const SHORTEST_TOKEN: usize = 16;
+
 /// The runs of at least `shortest` bytes that all pass `is_part`, which must pass only ASCII.
 pub(super) fn runs(
     text: &str,

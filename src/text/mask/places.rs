@@ -1,0 +1,134 @@
+//! Whether the value at a place is a secret.
+//!
+//! A specification also writes `password: varchar(255)`, so the less a place looks like a password's own, the
+//! more its value must look like a secret.
+
+use super::values::{SHORTEST_TOKEN, is_camel_case, is_placeholder, looks_random};
+
+const SHORTEST_PASSWORD: usize = 4;
+const SHORTEST_IN_TEXT: usize = 6;
+/// How a password is stored or checked: `Argon2id`, `varchar255`, `min8-max64`.
+const TECHNICAL_WORDS: [&str; 12] =
+    ["argon", "bcrypt", "scrypt", "pbkdf", "sha", "aes", "hmac", "base64", "utf", "varchar", "min", "max"];
+/// What is said of a password, as its type, its widget or its state. Any other word may be the password itself.
+const DESCRIBING_WORDS: &str = "str string text char nchar nvarchar int integer number numeric digits bool \
+    boolean byte bytes binary blob any object array list option nullable secure secret hash digest plain \
+    plaintext clear cleartext random uuid ascii unicode alphanumeric mandatory necessary optional not null \
+    none empty blank default same different unknown tbd todo n a ok ng yes no on off input field box textbox \
+    form type name user id email mail password pass pw pwd valid invalid correct incorrect wrong right weak \
+    strong short long safe good bad fine set unset reset sent shown hidden lost kept known written read \
+    given present absent old new here there above below error mismatch sensitive";
+/// How the words end that English says of a thing: `expired`, `missing`, `visible`.
+const DESCRIBING_ENDINGS: [&str; 3] = ["ed", "ing", "ble"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// `DB_PASSWORD=…`, `db.password=…`, `?password=…` or `"password": "…"`.
+    Setting,
+    /// It is all that is said of the password: `パスワード：…`, `パスワードは … です`, or a cell under that name.
+    Alone,
+    /// A sentence goes on after it.
+    InText,
+    /// In the next cell or line, where a column's name often stands.
+    AmongNames,
+    AfterTokenName,
+}
+
+impl Place {
+    pub fn holds_a_secret(self, value: &str) -> bool {
+        if is_code(value) || is_placeholder(value) || is_rule(value) {
+            return false;
+        }
+        let is_token = value.len() >= SHORTEST_TOKEN && looks_random(value);
+        match self {
+            // A path, as in the shell's `PWD`, is where a thing is.
+            _ if value.starts_with('/') => is_token,
+            Self::Setting => value.len() >= SHORTEST_PASSWORD,
+            Self::Alone => value.len() >= SHORTEST_PASSWORD && !is_description(value),
+            Self::InText => is_token || looks_chosen(value),
+            Self::AmongNames => (is_token || looks_chosen(value)) && !is_numbered_name(value),
+            Self::AfterTokenName => is_token && !is_camel_case(value),
+        }
+    }
+}
+
+/// A call, a pattern, or the place where the secret is kept.
+fn is_code(value: &str) -> bool {
+    let is_name = |name: &str| {
+        name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:!".contains(&byte))
+    };
+    // An argument is a name, a number or a quoted text, which the value stops short of.
+    let is_call = value.split_once('(').is_some_and(|(name, rest)| {
+        is_name(name)
+            && (rest.contains(')') || !looks_chosen(rest.trim_end_matches(|c: char| c.is_ascii_digit())))
+    });
+    is_call || ["^", "/^", "arn:"].iter().any(|start| value.starts_with(start)) || value.contains(":/")
+}
+
+/// `Argon2id`, `required|min:8`, `a-zA-Z0-9`, `8-64` and `8..64chars`.
+fn is_rule(value: &str) -> bool {
+    let lower = value.to_ascii_lowercase();
+    let is_technical = TECHNICAL_WORDS.iter().any(|word| {
+        lower.strip_prefix(word).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
+    });
+    let ranges = ["a-z", "A-Z", "0-9"].iter().filter(|range| value.contains(**range)).count();
+    let unit = lower.trim_start_matches(|c: char| c.is_ascii_digit() || "-+~.".contains(c));
+    let is_length = match unit {
+        "" => value.contains(['-', '~', '+']) || value.contains(".."),
+        _ => {
+            unit.len() < lower.len()
+                && ["char", "byte", "digit", "bit"].iter().any(|word| unit.starts_with(word))
+        }
+    };
+    is_technical || is_length || value.contains('|') || (value.len() < 2 * SHORTEST_TOKEN && ranges >= 2)
+}
+
+/// Whether it mixes letters with digits or symbols, as people are told to.
+fn looks_chosen(value: &str) -> bool {
+    // A symbol at an end belongs to a type, as in `String!`, and one near a dot to an address.
+    let inside = value.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    let has_symbol = inside.contains(['!', '#', '$', '%', '@']) && !inside.contains('.');
+    value.len() >= SHORTEST_IN_TEXT
+        && value.contains(|c: char| c.is_ascii_lowercase())
+        && (has_symbol || value.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// `address1`, `newPassword2`.
+fn is_numbered_name(value: &str) -> bool {
+    let name = value.strip_suffix(|c: char| c.is_ascii_digit()).unwrap_or(value);
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+}
+
+/// Whether it says what a password is like, as `Option<String>` does, or names a variable, as `form.password` does.
+fn is_description(value: &str) -> bool {
+    if value.contains(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let words = words(value);
+    let describes = |word: &String| {
+        DESCRIBING_WORDS.split_whitespace().any(|known| known == word)
+            || DESCRIBING_ENDINGS.iter().any(|ending| word.len() > ending.len() + 3 && word.ends_with(ending))
+    };
+    let is_variable = value.starts_with(|c: char| c.is_ascii_lowercase())
+        && value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_.".contains(&byte))
+        && words.len() > 1
+        && (value.contains('.') || words.iter().any(|word| word.starts_with("passw") || word == "secret"));
+    is_variable || words.iter().all(describes)
+}
+
+/// The words of a name in camel or snake case, in lower case.
+fn words(value: &str) -> Vec<String> {
+    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
+    for c in value.chars() {
+        let goes_on =
+            previous.is_ascii_alphabetic() && !(previous.is_ascii_lowercase() && c.is_ascii_uppercase());
+        match words.last_mut() {
+            _ if !c.is_ascii_alphabetic() => {}
+            Some(word) if goes_on => word.push(c.to_ascii_lowercase()),
+            _ => words.push(c.to_ascii_lowercase().into()),
+        }
+        previous = c;
+    }
+    words
+}
