@@ -1,5 +1,6 @@
 //! Writing over a stored text without losing any of it: not what a result cut or masked, nor what others just saved.
 
+mod additions;
 mod document;
 mod edits;
 mod loss;

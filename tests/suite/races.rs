@@ -70,13 +70,9 @@ async fn five_processes_that_write_at_once_keep_every_change() {
     let processes = join_all([(); 5].map(|()| App::start(&settings))).await;
     for target in targets() {
         target.store(&app.sample, TEXT);
-        let changes = [
-            json!({"append": "追記 1"}),
-            json!({"append": "追記 2"}),
-            json!({"edits": [edit("50", "20")]}),
-            json!({"append": "追記 3"}),
-            json!({"append": "追記 4"}),
-        ];
+        let additions = ["追記 1", "追記 2", "## 画面 A\n- 必須\n- 10 文字", "## 画面 B\n- 必須\n- 20 文字"];
+        let mut changes = Vec::from_iter(additions.map(|lines| json!({"append": lines})));
+        changes.insert(2, json!({"edits": [edit("50", "20")]}));
         for answer in
             join_all(processes.iter().zip(&changes).map(|(process, change)| target.write(process, change)))
                 .await
@@ -84,16 +80,11 @@ async fn five_processes_that_write_at_once_keep_every_change() {
             assert!(!answer.is_error, "{}: {}", target.tool, answer.text);
         }
         let stored = target.stored(&app.sample);
-        let mut lines = Vec::from_iter(stored.lines());
-        lines[3..].sort_unstable();
-        // Two writers may each put the same line back.
-        lines.dedup();
-        assert_eq!(
-            lines.join("\n"),
-            "上限は 20 件\n並びは新しい順\n以上\n追記 1\n追記 2\n追記 3\n追記 4",
-            "{}",
-            target.tool
-        );
+        let rest = additions.iter().fold(stored.clone(), |text, lines| {
+            assert!(text.contains(lines), "{}: {stored}", target.tool);
+            text.replacen(&format!("\n{lines}"), "", 1)
+        });
+        assert_eq!(rest, TEXT.replace("50", "20"), "{}: {stored}", target.tool);
     }
 }
 

@@ -1,9 +1,9 @@
 //! Putting a change that was overwritten back into the text as it is now.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use similar::{ChangeTag, MergeResolution, TextDiff, TextMerge};
+use super::additions::Additions;
+use similar::{ChangeTag, DiffOp, MergeResolution, TextDiff, TextMerge};
 
 /// Past this, a diff settles for more lines than the fewest.
 const DIFF_TIME: Duration = Duration::from_millis(100);
@@ -17,8 +17,10 @@ pub struct Change {
 
 impl Change {
     /// `current` with this change made, or `None` if it has changed the same lines in another way.
-    pub fn applied_to(&self, current: &str) -> Option<String> {
+    /// Another writer may have put back some of what it added, and `known` tells what belongs together.
+    pub fn applied_to(&self, current: &str, known: &Additions) -> Option<String> {
         let [old, now, new] = [&self.old, current, &self.new].map(with_plain_line_ends);
+        let new = known.and(self.inserted_runs()).without_those_in(&old, &now, &new);
         let merge = TextMerge::from_lines(old.as_str(), now.as_str(), new.as_str());
         let [old, now, new] = [&old, &now, &new].map(|text| Vec::from_iter(text.lines()));
         let mut merged = Vec::<&str>::new();
@@ -52,6 +54,17 @@ impl Change {
         (lines(ChangeTag::Delete), lines(ChangeTag::Insert))
     }
 
+    /// The runs of lines that it inserted, each line with its LF. One that replaces lines is none.
+    pub fn inserted_runs(&self) -> Vec<String> {
+        let [old, new] = [&self.old, &self.new].map(|text| with_plain_line_ends(text));
+        let (diff, lines) = (
+            TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new),
+            Vec::from_iter(new.split_inclusive('\n')),
+        );
+        let insertions = diff.ops().iter().filter(|op| matches!(op, DiffOp::Insert { .. }));
+        insertions.map(|op| lines[op.new_range()].concat()).collect()
+    }
+
     pub fn size(&self) -> usize {
         let (removed, added) = self.lines();
         removed.len() + added.len()
@@ -69,24 +82,16 @@ fn with_plain_line_ends(text: &str) -> String {
 
 /// Where one side only added lines after the old ones, the other side's lines come first, and then those.
 fn with_both_additions<'a>(old: &[&str], now: &[&'a str], new: &[&'a str]) -> Option<Vec<&'a str>> {
-    let added =
-        |side: &[&str]| -> Option<Range<usize>> { side.starts_with(old).then_some(old.len()..side.len()) };
-    let (first, more) = match added(new) {
-        Some(range) => (now, &new[range]),
-        None => (new, &now[added(now)?]),
-    };
-    // Another writer may have put them back already. Only a whole run shows that, since two additions may share a line.
-    let is_there = |run: &[&str]| {
-        let count = |lines: &[&str]| lines.windows(run.len()).filter(|own| *own == run).count();
-        count(first) > count(old)
-    };
-    let present = (1..=more.len())
-        .rev()
-        .find(|&length| {
-            (length == more.len() || first.ends_with(&more[..length])) && is_there(&more[..length])
-        })
-        .unwrap_or(0);
-    Some([first, &more[present..]].concat())
+    // Both may have made the same edit, and one have added to it.
+    let extends =
+        |longer: &[&str], shorter: &[&str]| shorter.len() == old.len() && longer.starts_with(shorter);
+    if new.starts_with(old) || extends(new, now) {
+        Some([now, &new[old.len()..]].concat())
+    } else if now.starts_with(old) || extends(now, new) {
+        Some([new, &now[old.len()..]].concat())
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]
@@ -102,14 +107,34 @@ mod tests {
             ("a\nb", "a\nb\nx", "a\nB", Some("a\nB\nx")),
             ("a\nb\nc", "a\nc", "a\nb\nc\ny", Some("a\nc\ny")),
             ("a", "a\nx", "a\nx\ny", Some("a\nx\ny")),
-            ("a", "a\nx\nz", "a\ny\nx", Some("a\ny\nx\nz")),
+            ("a\nb", "a\nB", "a\nB\ny", Some("a\nB\ny")),
             ("a", "a\nA\nx\n1", "a\nB\nx\n2", Some("a\nB\nx\n2\nA\nx\n1")),
             ("a", "a\nA\nx", "a\nB\nx", Some("a\nB\nx\nA\nx")),
             ("", "x", "y", Some("y\nx")),
             ("a\nb", "a\nx", "a\ny", None),
         ] {
             let change = Change { old: old.into(), new: new.into() };
-            assert_eq!(change.applied_to(current).as_deref(), merged, "{new:?} into {current:?}");
+            assert_eq!(
+                change.applied_to(current, &Additions::default()).as_deref(),
+                merged,
+                "{new:?} into {current:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_another_writer_put_back_comes_once_and_a_line_that_two_additions_share_twice() {
+        let known = Additions::default().and(["x\n", "y\n", "z\n", "A\nx\n", "B\nx\n"].map(String::from));
+        for (old, new, current, merged) in [
+            ("a", "a\nx\nz", "a\ny\nx", "a\ny\nx\nz"),
+            ("a", "a\nx\nz", "a\nx\ny", "a\nx\ny\nz"),
+            ("a", "a\nx\ny\nz", "a\nz\ny", "a\nz\ny\nx"),
+            ("a\nz", "a\nx\nz", "a\nz\nx", "a\nz\nx"),
+            ("a", "a\nA\nx\ny", "a\ny\nB\nx", "a\ny\nB\nx\nA\nx"),
+            ("a", "a\nx", "a\nB\nx", "a\nB\nx\nx"),
+        ] {
+            let change = Change { old: old.into(), new: new.into() };
+            assert_eq!(change.applied_to(current, &known).unwrap(), merged, "{new:?} into {current:?}");
         }
     }
 }

@@ -16,6 +16,7 @@ use chrono::TimeDelta;
 use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep_until};
 
+use super::additions::Additions;
 use super::merge::Change;
 use super::place::Place;
 use crate::backlog::{Params, Revised, Revision};
@@ -58,7 +59,7 @@ pub(super) async fn settle(
     place: &Place,
     write: Write,
 ) -> Result<(Write, Map<String, Value>), Failure> {
-    let mut race = Race { call, place, write, told: Map::new() };
+    let mut race = Race { call, place, write, additions: Additions::default(), told: Map::new() };
     if place.has_history() {
         race.restore_others().await?
     } else {
@@ -71,6 +72,8 @@ struct Race<'a> {
     call: &'a WriteCall,
     place: &'a Place,
     write: Write,
+    /// All that the history has shown so far.
+    additions: Additions,
     told: Map<String, Value>,
 }
 
@@ -80,7 +83,11 @@ impl Race<'_> {
         for round in 0..=MAX_ROUNDS {
             let owed = match self.place.revisions().await {
                 Ok(history) => {
-                    self.overwritten(&history).ok_or("Backlog's history does not show this write".into())
+                    let owed = self.overwritten(&history);
+                    if owed.as_ref().is_some_and(|owed| !owed.is_empty()) {
+                        self.additions = self.additions.and(inserted_runs(&history));
+                    }
+                    owed.ok_or("Backlog's history does not show this write".into())
                 }
                 Err(error) => Err(self.call.backlog.record_partial_failure(&error)),
             };
@@ -149,7 +156,7 @@ impl Race<'_> {
             };
             let shown = masked(&current);
             if self.write.is_stored_as(self.place, &current)
-                || as_saved.applied_to(&shown).is_some_and(|text| text == shown)
+                || as_saved.applied_to(&shown, &self.additions).is_some_and(|text| text == shown)
             {
                 return Ok(());
             }
@@ -179,7 +186,8 @@ impl Race<'_> {
         let started = Instant::now();
         let stored = self.place.read().await.map_err(|error| Obstacle::Failed(error.cause()))?;
         let read = stored.text.filter(|_| stored.flaw.is_none()).ok_or(Obstacle::NoText)?;
-        let merged = changes.iter().try_fold(read.clone(), |text, change| change.applied_to(&text));
+        let merged =
+            changes.iter().try_fold(read.clone(), |text, change| change.applied_to(&text, &self.additions));
         let sent = merged.ok_or(Obstacle::SameLines)?;
         if sent == read {
             return Ok(false);
@@ -195,7 +203,7 @@ impl Race<'_> {
                     .place
                     .read()
                     .await
-                    .is_ok_and(|now| now.text.is_some_and(|text| has_all(changes, &text))) =>
+                    .is_ok_and(|now| now.text.is_some_and(|text| self.has_all(changes, &text))) =>
             {
                 return Ok(false);
             }
@@ -204,6 +212,12 @@ impl Race<'_> {
             }
         }
         Ok(true)
+    }
+
+    fn has_all(&self, changes: &[Change], text: &str) -> bool {
+        changes
+            .iter()
+            .all(|change| change.applied_to(text, &self.additions).is_some_and(|merged| merged == text))
     }
 
     /// Leaves half of the call's time for what follows.
@@ -242,8 +256,24 @@ enum Obstacle {
     Failed(String),
 }
 
-fn has_all(changes: &[Change], text: &str) -> bool {
-    changes.iter().all(|change| change.applied_to(text).is_some_and(|merged| merged == text))
+/// What each save of the race inserted, the earliest first.
+///
+/// A writer may have started from any text of the race. It is taken to be the one of which it removed the least.
+fn inserted_runs(history: &[Revision]) -> Vec<String> {
+    let race = &history[..history.iter().take_while(|revision| is_same_race(&history[0], revision)).count()];
+    let own_change = |at: usize| {
+        let changes =
+            race[at..].iter().map(|start| Change { old: start.old.clone(), new: race[at].new.clone() });
+        changes.min_by_key(|change| {
+            let (removed, added) = change.lines();
+            (removed.len(), added.len())
+        })
+    };
+    (0..race.len()).rev().filter_map(own_change).flat_map(|change| change.inserted_runs()).collect()
+}
+
+fn is_same_race(later: &Revision, earlier: &Revision) -> bool {
+    later.saved.zip(earlier.saved).is_some_and(|(later, earlier)| later - earlier < LONGEST_RACE)
 }
 
 /// The change that made the text which `ours` replaced.
@@ -251,11 +281,10 @@ fn has_all(changes: &[Change], text: &str) -> bool {
 /// Its writer may have started from an earlier text than we did. Measured from ours, the change would then seem
 /// to undo what came between. So it is measured from the closest text that was current during the race.
 fn change_that_led_to(ours: &Revision, read: &str, earlier: &[Revision]) -> Change {
-    let is_in_race = |revision: &&Revision| {
-        ours.saved.zip(revision.saved).is_some_and(|(ours, theirs)| ours - theirs < LONGEST_RACE)
-    };
     let up_to_our_read = earlier.iter().skip_while(|revision| !is_same(&revision.new, read));
-    let starts = up_to_our_read.take_while(is_in_race).map(|revision| revision.old.as_str());
+    let starts = up_to_our_read
+        .take_while(|revision| is_same_race(ours, revision))
+        .map(|revision| revision.old.as_str());
     let starts = std::iter::once(read).chain(starts.filter(|start| !is_same(start, &ours.old)));
     let changes = starts.map(|start| Change { old: start.to_owned(), new: ours.old.clone() });
     changes.min_by_key(Change::size).unwrap_or_else(|| Change { old: read.to_owned(), new: ours.old.clone() })
