@@ -97,18 +97,19 @@ impl Session {
     /// Marks the documents that are in the trash. It takes a request for each of their first few projects, and
     /// yields when few remain.
     pub async fn mark_trashed(&self, mut pages: Vec<&mut Page>) {
+        pages.retain(|page| matches!(page.id(), PageId::Document(_)) && !self.returns_raw_json());
         let mut projects = Vec::new();
-        for page in pages.iter().filter(|page| matches!(page.id(), PageId::Document(_))) {
+        for page in &pages {
             projects.extend(page.project_id().filter(|id| !projects.contains(id)));
         }
-        for id in projects.into_iter().take(MAX_TREES) {
-            if self.returns_raw_json() || self.is_scarce(Class::Read) {
-                return;
+        for (asked, id) in projects.into_iter().enumerate() {
+            let mut tree = None;
+            if asked < MAX_TREES && !self.is_scarce(Class::Read) {
+                let read = async { self.project(&IdOrKey::Id(id)).await?.document_tree().await }.await;
+                tree = read.inspect_err(|error| drop(self.record_partial_failure(error))).ok();
             }
-            match async { self.project(&IdOrKey::Id(id)).await?.document_tree().await }.await {
-                Ok(tree) => pages.iter_mut().for_each(|page| page.mark_if_trashed(&tree)),
-                Err(error) => drop(self.record_partial_failure(&error)),
-            }
+            let of_project = pages.iter_mut().filter(|page| page.project_id() == Some(id));
+            of_project.for_each(|page| page.mark_if_trashed(tree.as_ref()));
         }
     }
 

@@ -24,6 +24,11 @@ impl File {
         text(&self.raw, "name")
     }
 
+    /// Attachments and shared files are numbered apart, so an id alone does not tell.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.id == other.id && self.name() == other.name()
+    }
+
     pub fn size(&self) -> u64 {
         self.raw["size"].as_u64().unwrap_or_default()
     }

@@ -63,13 +63,19 @@ impl Page {
         self
     }
 
-    /// Adds `trashed` if its project's tree has it in the trash. Backlog reads and lists such a document like any other.
-    pub fn mark_if_trashed(&mut self, tree: &Value) {
+    /// Backlog reads and lists a document in the trash like any other, and only its project's tree tells.
+    /// Adds `trashed` if that has it there, or if it could not be read.
+    pub fn mark_if_trashed(&mut self, tree: Option<&Value>) {
         fn holds(node: &Value, id: &Value) -> bool {
             node["id"] == *id || rows(&node["children"]).iter().any(|child| holds(child, id))
         }
-        if let (true, Some(fields)) = (holds(&tree["trashTree"], &self.raw["id"]), self.raw.as_object_mut()) {
-            fields.shift_insert(0, "trashed".into(), true.into());
+        let trashed = match tree {
+            Some(tree) if holds(&tree["trashTree"], &self.raw["id"]) => true.into(),
+            Some(_) => return,
+            None => "unknown".into(),
+        };
+        if let Some(fields) = self.raw.as_object_mut() {
+            fields.shift_insert(0, "trashed".into(), trashed);
         }
     }
 

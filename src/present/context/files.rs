@@ -37,9 +37,7 @@ impl Presenter {
         {
             let entries = files.into_iter().map(|(file, owner)| {
                 let source = Source::file(&owner, file.id(), file.name());
-                let is_it =
-                    |read: &mut ContextFile| read.file.id() == file.id() && read.file.name() == file.name();
-                let read = contents.chosen.files.extract_if(.., is_it).next();
+                let read = contents.chosen.files.extract_if(.., |read| read.file.is_same(&file)).next();
                 let entry = Node::from(self.compact(shape, file.raw().clone()));
                 match read {
                     Some(read) => self.with_passages(entry, read, source, contents),

@@ -20,7 +20,7 @@ use crate::text::PullRequest;
 use crate::text::tokens::estimate;
 use found::Found;
 pub use found::MAX_SOURCES;
-use opened::{Opened, is_same};
+use opened::Opened;
 use supplied::SuppliedFiles;
 
 /// What an issue's fields, a comment's fields, and a document's entry with its line in `unread` cost.
@@ -248,7 +248,7 @@ impl Documents {
             supplied.iter().filter(|file| file.ruled_out.is_none()).map(|file| file.file.clone()),
         );
         for current in self.opened.current_versions(&files, change, Some(gaps)) {
-            let Some(file) = supplied.iter().find(|supplied| is_same(&supplied.file, &current.file)) else {
+            let Some(file) = supplied.iter().find(|supplied| supplied.file.is_same(&current.file)) else {
                 continue;
             };
             let (supplied, links) = (file.supplied, self.supplied.links_to(leads, &current.file));

@@ -263,9 +263,7 @@ impl Pages {
                 linked.edits = self.edits.value(id).map(|read| read.edits.clone()).unwrap_or_default();
             }
             if let (PageId::Document(id), Some(project)) = (&chosen.id, &linked.project) {
-                if let Some(tree) = self.trees.value(project) {
-                    linked.page.mark_if_trashed(tree);
-                }
+                linked.page.mark_if_trashed(self.trees.value(project));
                 linked.comments = self.comments.value(id).cloned().unwrap_or_default();
             }
             Some(linked)

@@ -1,5 +1,6 @@
 //! A document as the editor gives it: its mentions, its flattened text, and the trash.
 
+use backlog_mcp::internal::Fault;
 use backlog_mcp::internal::shapes::{self, with};
 use serde_json::{Value, json};
 
@@ -89,5 +90,19 @@ async fn a_document_in_the_trash_is_marked() {
                 "{answer:?}"
             );
         }
+    }
+}
+
+#[tokio::test]
+async fn a_document_says_so_if_the_trash_could_not_be_read() {
+    let app = linking(shapes::document(&moongift(), ID, "旧画面", "配色の案")).await;
+    app.fail("documents/tree", Fault::Error(403, 5));
+    for answer in [
+        app.issue("MOONGIFT-9").await,
+        app.ok("get_document", json!({"documentId": ID})).await,
+        app.ok("search_docs", json!({"keyword": "配色"})).await,
+        app.ok("get_documents", json!({})).await,
+    ] {
+        assert!(answer.text.contains(r#""trashed":"unknown""#), "{answer:?}");
     }
 }

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use futures_util::future::join_all;
 
 use super::Leads;
-use super::opened::{Opened, by_document, is_same, ruled_out};
+use super::opened::{Opened, by_document, ruled_out};
 use super::supplied::{SuppliedFile, shared_entry};
 use crate::backlog::{
     AllowedFile, Error, FolderPath, IdOrKey, Link, PageId, ProjectKey, Result, Session, SharedEntry,
@@ -139,7 +139,7 @@ impl Found {
             return Ok(());
         };
         let tree = async { session.project(&IdOrKey::Key(project)).await?.document_tree().await }.await;
-        tree.iter().for_each(|tree| page.page.mark_if_trashed(tree));
+        page.page.mark_if_trashed(tree.as_ref().ok());
         self.add_page(page, Supplied::BySources, url);
         let children = descendants(&tree?, document);
         let scores = rank_names(&Vec::from_iter(children.iter().map(|child| child.title.as_str())), change);
@@ -187,10 +187,10 @@ impl Found {
     }
 
     pub fn origin_of(&self, file: &AllowedFile) -> (Supplied, String) {
-        if let Some((url, _)) = self.source_files.iter().find(|(_, source)| is_same(source, file)) {
+        if let Some((url, _)) = self.source_files.iter().find(|(_, source)| source.is_same(file)) {
             return (Supplied::BySources, url.clone());
         }
-        let walk = self.walks.iter().find(|(_, walk)| walk.files.iter().any(|walked| is_same(walked, file)));
+        let walk = self.walks.iter().find(|(_, walk)| walk.files.iter().any(|walked| walked.is_same(file)));
         (Supplied::Found, walk.map(|(url, _)| url.clone()).unwrap_or_default())
     }
 
@@ -201,7 +201,7 @@ impl Found {
         supplied: &[SuppliedFile],
         opened: &mut Opened,
     ) {
-        let is_new = |file: &AllowedFile| !supplied.iter().any(|known| is_same(&known.file, file));
+        let is_new = |file: &AllowedFile| !supplied.iter().any(|known| known.file.is_same(file));
         self.source_files.retain(|(_, file)| is_new(file));
         self.walks.iter_mut().for_each(|(_, walk)| walk.files.retain(is_new));
         let sources = self.source_files.iter().map(|(_, file)| file).filter(|file| ruled_out(file).is_none());
@@ -229,7 +229,7 @@ impl Found {
         let files = pick(self);
         join_all(self.walks.iter_mut().map(|(_, walk)| walk.refresh(&files))).await;
         let mut files = pick(self);
-        files.retain(|file| !self.picked.iter().any(|known| is_same(known, file)));
+        files.retain(|file| !self.picked.iter().any(|known| known.is_same(file)));
         opened.read(session, &files).await;
         self.picked.append(&mut files);
     }
@@ -241,7 +241,7 @@ impl Found {
             let is_current =
                 |file: &&AllowedFile| !walk.folders_above(file).iter().any(|name| is_outdated_folder(name));
             let is_new = |file: &&AllowedFile| {
-                self.walks.len() == 1 || !documents.iter().flatten().any(|known| is_same(known, file))
+                self.walks.len() == 1 || !documents.iter().flatten().any(|known| known.is_same(file))
             };
             let files =
                 walk.files.iter().filter(|file| ruled_out(file).is_none()).filter(is_current).filter(is_new);
@@ -295,7 +295,7 @@ impl Found {
             .into_iter()
             .filter_map(|(versions, score)| Some((versions.into_iter().next()?, score)));
         let is_free = |file: &AllowedFile| {
-            !change.has_no_use_for(file.name()) && !self.picked.iter().any(|known| is_same(known, file))
+            !change.has_no_use_for(file.name()) && !self.picked.iter().any(|known| known.is_same(file))
         };
         let (mut references, others): (Vec<_>, Vec<_>) =
             newest.filter(|(file, _)| is_free(file)).partition(|(file, _)| is_reference(file.name()));
@@ -335,7 +335,7 @@ impl Found {
             let others = Vec::from_iter(
                 walk.files
                     .iter()
-                    .filter(|file| !shown.iter().any(|shown| is_same(shown, file)))
+                    .filter(|file| !shown.iter().any(|shown| shown.is_same(file)))
                     .map(|file| file.name()),
             );
             let mut ranked = Vec::from_iter(others.iter().zip(rank_names(&others, change)));

@@ -38,10 +38,6 @@ pub(super) struct Current {
     pub previous: Option<(AllowedFile, Changes)>,
 }
 
-pub(super) fn is_same(a: &File, b: &File) -> bool {
-    a.id() == b.id() && a.name() == b.name()
-}
-
 pub(super) fn part_for(file: &AllowedFile) -> Part {
     Part::File { owner: file.owner().clone(), id: file.id(), name: file.name().to_owned() }
 }
@@ -84,7 +80,7 @@ pub(super) fn by_document(files: &[AllowedFile]) -> Vec<Vec<AllowedFile>> {
 
 impl Opened {
     fn attempt_on(&self, file: &File) -> Option<&Attempt> {
-        self.attempts.iter().find(|(tried, _)| is_same(tried, file)).map(|(_, attempt)| attempt)
+        self.attempts.iter().find(|(tried, _)| tried.is_same(file)).map(|(_, attempt)| attempt)
     }
 
     pub fn document(&self, file: &File) -> Option<&Arc<Document>> {
@@ -96,7 +92,7 @@ impl Opened {
         let mut bytes: u64 = self.attempts.iter().map(|(file, _)| file.size()).sum();
         let mut new: Vec<AllowedFile> = Vec::new();
         for file in files.iter().filter(|file| self.attempt_on(file).is_none()) {
-            if bytes + file.size() <= MAX_BYTES && !new.iter().any(|known| is_same(known, file)) {
+            if bytes + file.size() <= MAX_BYTES && !new.iter().any(|known| known.is_same(file)) {
                 bytes += file.size();
                 new.push(file.through(session));
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Leads;
 use super::named::{NamedFile, named_files};
-use super::opened::{Opened, by_document, is_same, part_for, ruled_out};
+use super::opened::{Opened, by_document, part_for, ruled_out};
 use crate::backlog::{
     AllowedFile, Error, File, FolderPath, Id, IdOrKey, Link, ProjectKey, Result, Session, SharedEntry,
 };
@@ -169,7 +169,7 @@ impl SuppliedFiles {
         });
         let mut files: Vec<AllowedFile> = Vec::new();
         for file in linked.chain(self.named.iter().flat_map(|(_, files)| files.iter().flatten())) {
-            if !files.iter().any(|known| is_same(known, file)) {
+            if !files.iter().any(|known| known.is_same(file)) {
                 files.push(file.clone());
             }
         }
@@ -178,7 +178,7 @@ impl SuppliedFiles {
 
     pub fn links_to(&self, leads: Leads<'_>, file: &AllowedFile) -> Vec<String> {
         let leads_there = |link: &Link| {
-            let is_it = |entry: &Result<SharedEntry>| matches!(entry, Ok(SharedEntry::File(found)) if is_same(found, file));
+            let is_it = |entry: &Result<SharedEntry>| matches!(entry, Ok(SharedEntry::File(found)) if found.is_same(file));
             linked_id(link) == Some(file.id())
                 || self.linked.iter().any(|(known, _, entry)| known == link && is_it(entry))
         };
@@ -197,7 +197,7 @@ impl SuppliedFiles {
             [(self.linked_files(), Supplied::ByIssue)].into_iter().chain(of_issues).chain(of_pages)
         {
             files.sort_by_key(|file| Reverse((file.date().to_owned(), file.id())));
-            files.retain(|file| !all.iter().any(|(known, _)| is_same(known, file)));
+            files.retain(|file| !all.iter().any(|(known, _)| known.is_same(file)));
             all.extend(files.into_iter().map(|file| (file, supplied)));
         }
         all
@@ -223,7 +223,7 @@ impl SuppliedFiles {
         let files = Vec::from_iter(listed.iter().map(|(file, _)| file.clone()));
         let scores = rank_names(&Vec::from_iter(listed.iter().map(|(file, _)| file.name())), change);
         let mut all = Vec::from_iter(listed.into_iter().zip(scores).map(|((file, supplied), score)| {
-            let is_named = linked.iter().any(|linked| is_same(linked, &file)) || refers_to(&standing, &file);
+            let is_named = linked.iter().any(|linked| linked.is_same(&file)) || refers_to(&standing, &file);
             // A struck name is that of the file that was replaced, and not of its replacement or of a shorter name in it.
             let is_meant_instead = |other: &AllowedFile| match caseless(other.name()) == caseless(file.name())
             {
