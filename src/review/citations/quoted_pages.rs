@@ -5,6 +5,8 @@ use crate::text::caseless;
 const QUOTES: [(char, char); 4] = [('「', '」'), ('『', '』'), ('“', '”'), ('"', '"')];
 /// What may stand between the word and the name, from the last to the first.
 const JOINERS: [&str; 6] = ["ページ", "page", "にある", "の", "内", "ページ"];
+/// After a name, these make it a part of a wiki's screen: `Wikiの「保存」ボタン`.
+const CONTROLS: [&str; 5] = ["ボタン", "タブ", "メニュー", "欄", " button"];
 /// The word and its joiners fit in this.
 const MAX_LEAD_BYTES: usize = 48;
 
@@ -25,8 +27,9 @@ pub(super) fn names(line: &str) -> Vec<(usize, &str)> {
         let Some(length) = line[start..].find(closing) else { break };
         from = start + length + closing.len_utf8();
         let name = line[start..start + length].trim();
+        let is_on_a_screen = CONTROLS.iter().any(|control| line[from..].starts_with(control));
         // A link in quotes is cited as that link.
-        if !name.is_empty() && !name.contains("[[") && !name.contains(":/") {
+        if !is_on_a_screen && !name.is_empty() && !name.contains("[[") && !name.contains(":/") {
             names.push((at, name));
         }
     }
@@ -56,6 +59,7 @@ mod tests {
             ("ウィキにある「配送」と「返品」を見て「保存」を押す", "配送,返品"),
             ("See the wiki page \"Shipping\" and \"Returns\".", "Shipping,Returns"),
             ("Wikiに「保存」ボタンを足す", ""),
+            ("Wikiの「保存」ボタンを押す", ""),
             ("「配送仕様」を参照", ""),
             ("Wikiの「[[配送仕様]]」", ""),
             ("Wikiの「配送仕様", ""),

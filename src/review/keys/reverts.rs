@@ -16,7 +16,7 @@ const BEFORE_A_KEY: &str = "revert|reverts|reverted|reverting|revert of|roll bac
 const ITS_WORK: [&str; 5] = ["の対応", "の修正", "の実装", "の変更", "のマージ"];
 /// After a key and `を`.
 const VERBS: &str = "revert|リバート|ロールバック|切り戻|巻き戻|差し戻|取り消|元に戻|戻";
-/// After a key, with or without `の`. Others, such as `差し戻し`, may be a summary or a review's outcome.
+/// After a key and `の`. Others, such as `差し戻し`, may be a summary or a review's outcome.
 const NOUNS: &str = "revert|リバート|切り戻";
 /// Words that only ever undo a change, and words that a program may also do to its data.
 const OF_A_CHANGE: &str = "reverts|revert|リバート";
@@ -29,6 +29,8 @@ const LAST_WORDS: [&str; 9] = ["", "ます", "ました", "する", "します",
 const FEATURES: &str = "button|feature|option|action|command|support|script|plan|機能|手順|処理|ボタン";
 /// An issue with one of these in its summary asks for something to be undone.
 const IN_A_SUMMARY: &str = "revert|rollback|roll back|undo|リバート|ロールバック|戻し|戻す|戻せ";
+/// With one of these, a sentence tells how the issue's work would be undone, or that it need not be.
+const PLANS: &str = "れば|場合|たら|時は|際は|手順|方法|計画|方針|不要|なし|#|:|if |in case|plan";
 
 /// Another pull request's title, within this one's.
 pub struct Quoted {
@@ -88,6 +90,10 @@ pub fn is_said_of_key(before: &str, after: &str) -> bool {
             && !lead.ends_with("not ")
             && !lead.ends_with("n't ")
     });
+    // In `WEB-32 切り戻し` the word may be the issue's summary, so that is left to `framing_word`.
+    if !is_labelled && !after.starts_with(['の', 'を']) {
+        return false;
+    }
     let after = ITS_WORK.iter().find_map(|work| after.strip_prefix(work)).unwrap_or(after);
     let (words, rest) = match after.strip_prefix('を') {
         Some(rest) => (VERBS, rest),
@@ -135,5 +141,10 @@ fn ends_line(line: &str, word: &str) -> bool {
 /// Whether an issue itself asks for what `word` says, so that a pull request with the word does its work.
 pub fn is_asked_for(word: &str, summary: &str, description: &str) -> bool {
     let summary = caseless(summary);
-    IN_A_SUMMARY.split('|').any(|words| summary.contains(words)) || caseless(description).contains(word)
+    // A program rolls back when something fails. A team plans to revert when something does, and asks for none by that.
+    let is_of_a_program = word.starts_with("roll") || word == "ロールバック";
+    let is_a_plan = |sentence: &str| PLANS.split('|').any(|words| sentence.contains(words));
+    let asks = |sentence: &str| sentence.contains(word) && (is_of_a_program || !is_a_plan(sentence));
+    IN_A_SUMMARY.split('|').any(|words| summary.contains(words))
+        || caseless(description).split(['\n', '。']).any(asks)
 }

@@ -95,7 +95,15 @@ async fn a_rollback_that_the_issue_asks_for_is_its_work() {
     let app = web_space(&[]).await;
     app.edit("WEB-132", json!({"summary": "設定のロールバック機能"}));
     app.edit("WEB-133", json!({"description": "管理画面から切り戻しができること。"}));
+    app.edit(
+        "WEB-101",
+        json!({"description": "失効を追加する。問題があれば切り戻します。\n## 切り戻し手順\n…"}),
+    );
+    app.edit("WEB-102", json!({"summary": "クーポン併用を切り戻す"}));
     for (title, wanted) in [
+        ("WEB-101 失効の切り戻し", "WEB-101 reverted"),
+        ("WEB-101 切り戻し", "WEB-101 reverted"),
+        ("WEB-102 切り戻し", "WEB-102 named"),
         ("WEB-132 設定のロールバック", "WEB-132 named"),
         ("WEB-132 切り戻し対応", "WEB-132 named"),
         ("WEB-133 設定の切り戻し", "WEB-133 named"),
