@@ -187,6 +187,19 @@ async fn a_wrong_value_is_refused_with_its_cause_and_is_not_repeated() {
 }
 
 #[tokio::test]
+async fn a_source_that_the_urls_fence_leaves_out_is_refused() {
+    let url = format!("{URL}?projects=WEB");
+    for path in ["file/KEY/設計書/", "wiki/KEY/規約", "document/KEY/0195fa1b2c3d4e5f60718293a4b5c6d7"] {
+        for (key, is_allowed) in [("WEB", true), ("API", false)] {
+            let source = format!("https://acme.backlog.com/{}", path.replace("KEY", key));
+            let command = ["setup", "codex", "--url", &url, "--project", "WEB", "--source", &source];
+            let (succeeded, _, errors) = run(&command, &[]).await;
+            assert_eq!((succeeded, errors.contains("leaves out API")), (is_allowed, !is_allowed), "{source}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn more_sources_than_a_review_takes_are_refused() {
     let sources: Vec<_> =
         (1..=11).map(|id| format!("--source=https://acme.backlog.com/alias/wiki/{id}")).collect();

@@ -56,6 +56,15 @@ impl ServerUrl {
         self.fence.allows(project)
     }
 
+    /// The project of a source that this URL's fence leaves out, where the source's own URL tells its project.
+    pub fn blocked_project(&self, source: &str) -> Option<ProjectKey> {
+        let project = match Link::parse(source, &source.parse().ok()?)? {
+            Link::WikiNamed(project, _) | Link::SharedPath(project, _) => project,
+            _ => source.split("/document/").nth(1)?.split_once('/')?.0.parse().ok()?,
+        };
+        (!self.allows(&project)).then_some(project)
+    }
+
     pub fn organization(&self) -> Option<String> {
         self.url.query_pairs().find(|(name, _)| name == "organization").map(|(_, value)| value.into_owned())
     }

@@ -98,6 +98,9 @@ pub async fn run(env: &Env, options: &Options) -> Result<()> {
             "The ?projects= of --url leaves out {project}, so no review could read it"
         );
     }
+    if let Some(project) = guidance.repository.sources.iter().find_map(|source| url.blocked_project(source)) {
+        bail!("The ?projects= of --url leaves out {project}, so no review could read the --source there");
+    }
     let pieces = options.reviewer.pieces(url.as_str(), &guidance)?;
     writeln!(stdout(), "{}", pieces.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))?;
     if dotenv::holds_key(env) {
