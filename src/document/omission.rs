@@ -85,6 +85,8 @@ pub enum Omission {
     Word95,
     #[error("Of a .ppt file, struck-out text looks current.")]
     PptStyles,
+    #[error("A table's style strikes out or hides some of its text, which looks current here.")]
+    TableStyle,
     #[error("These pages hold pictures and no text, as in a scan: {0}.")]
     ScannedPages(Numbers),
     #[error("These pages hold pictures or drawings, of which only the labels that are text are read: {0}.")]

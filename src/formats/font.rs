@@ -21,6 +21,9 @@ pub(super) struct Font {
     pub is_enclosed: bool,
     /// It is formatted as hidden, and takes no room on the page.
     pub is_removed: bool,
+    /// Its letters have no fill. An outline still shows them.
+    pub is_hollow: bool,
+    pub is_outlined: bool,
     pub points: Option<f64>,
     pub position: Option<Position>,
     pub link: Option<Box<str>>,
@@ -40,7 +43,10 @@ impl Font {
         // The automatic colour turns white on dark shading, but not under a dark highlight.
         let ink = self.colour.or(self.highlight.map(|_| Rgb::BLACK));
         let blends_in = ink.zip(fill.or(backdrop)).is_some_and(|(ink, behind)| look_alike(ink, behind));
-        if blends_in || self.points.is_some_and(|points| points <= TINY_POINTS) {
+        if blends_in
+            || (self.is_hollow && !self.is_outlined)
+            || self.points.is_some_and(|points| points <= TINY_POINTS)
+        {
             return Marks { is_hidden: true, ..Marks::default() };
         }
         let is_struck = self.is_struck || self.is_struck_twice;

@@ -30,7 +30,7 @@ mod xls;
 mod xlsx;
 
 use self::book::{Book, SheetPicture};
-pub(super) use self::number::nudged_if_scaled;
+pub(super) use self::number::number_in_format;
 use super::part::{self, WantedPicture};
 use super::{Budget, Unreadable, package};
 use crate::document::{Document, Layout, Omission, Picture, comparable};

@@ -67,6 +67,13 @@ fn written(term: &Element, run: &dyn Fn(&Element) -> Text) -> Text {
         "phant" if properties.is_some_and(|own| own.child("show").is_some() && !has_switch(own, "show")) => {
             Vec::new()
         }
+        "borderBox" => {
+            let is_struck =
+                |own| ["strikeH", "strikeBLTR", "strikeTLBR"].iter().any(|line| has_switch(own, line));
+            let mut boxed = part("e");
+            boxed.mark(|marks| marks.is_struck |= properties.is_some_and(is_struck));
+            vec![boxed]
+        }
         "del" | "moveFrom" => Vec::new(),
         name if name.ends_with("Pr") => Vec::new(),
         _ => vec![text(term, run)],

@@ -7,6 +7,10 @@ use chrono::{NaiveDate, TimeDelta};
 use ssfmt::FormatOptions;
 use ssfmt::ast::{FormatPart, Section};
 
+use super::palette::default_palette;
+use crate::document::Rgb;
+use crate::formats::font::named_colour;
+
 /// Excel's own limit.
 const MAX_CODE_CHARS: usize = 255;
 const MAX_CODES: usize = 5_000;
@@ -72,7 +76,13 @@ pub(super) struct NumberFormat {
     epoch: Epoch,
     /// For each of the sections between its semicolons, whether it shows nothing.
     blank_sections: Vec<bool>,
-    has_colour: bool,
+    /// The colour that each of them sets, as `[Red]` does.
+    colours: Vec<Option<Rgb>>,
+}
+
+/// A number outside a workbook, such as a chart's, in the format that a workbook gave it.
+pub(in crate::formats) fn number_in_format(value: f64, code: &str) -> String {
+    NumberFormat::parse(code, Epoch::default()).number(value).text
 }
 
 pub(super) struct Shown {
@@ -98,7 +108,7 @@ impl NumberFormat {
         if code.is_empty() || code.chars().count() > MAX_CODE_CHARS || code.eq_ignore_ascii_case("General") {
             return Self::default();
         }
-        let Code { portable, letters, has_elapsed, has_colour, blank_sections } = Code::scan(code);
+        let Code { portable, letters, has_elapsed, colours, blank_sections } = Code::scan(code);
         let has_time = has_elapsed || letters.contains(['h', 's']);
         let has_date = letters.contains(['y', 'd', 'e', 'g', 'r'])
             || letters.contains("aaa")
@@ -111,13 +121,12 @@ impl NumberFormat {
             Ok(format) => Kind::Digits(format),
             Err(_) => Kind::General,
         };
-        Self { kind, epoch, blank_sections, has_colour }
+        Self { kind, epoch, blank_sections, colours }
     }
 
     /// A value that the format hides, or cannot show, comes as a plain number.
     pub fn number(&self, value: f64) -> Shown {
-        // The sections are for positive numbers, negative ones, zero and text, unless they have conditions.
-        let section = if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) };
+        let section = section_by_sign(value);
         let has_conditions = matches!(&self.kind, Kind::Digits(format) if format.has_condition());
         let is_blank = self.blank_sections.get(section).or(self.blank_sections.first()) == Some(&true);
         if is_blank && !has_conditions {
@@ -133,7 +142,8 @@ impl NumberFormat {
             }
             Kind::Clock(format) | Kind::Duration(format) if is_in_calendar => Some(time(format, value)),
             Kind::Digits(format) if value.abs() < 1e15 => digits(format, value).map(|text| {
-                let may_lose_sign = value < 0.0 && (self.has_colour || has_conditions);
+                let may_lose_sign =
+                    value < 0.0 && (self.colours.iter().any(Option::is_some) || has_conditions);
                 if may_lose_sign && looks_positive(format, value, &text) {
                     format!("-{}", text.trim_start())
                 } else {
@@ -144,6 +154,18 @@ impl NumberFormat {
         };
         let is_hidden = shown.as_ref().is_some_and(|text| text.trim().is_empty());
         Shown { text: shown.filter(|_| !is_hidden).unwrap_or_else(|| general(value)), is_hidden }
+    }
+
+    /// The colour that the format gives this number, in place of its font's.
+    pub fn colour_of(&self, value: f64) -> Option<Rgb> {
+        let section = match &self.kind {
+            Kind::Digits(format) if format.has_condition() => {
+                let chosen = section_for(format, value)?;
+                format.sections().iter().position(|section| std::ptr::eq(section, chosen))?
+            }
+            _ => section_by_sign(value),
+        };
+        *self.colours.get(section).or(self.colours.first())?
     }
 
     pub fn hides_text(&self) -> bool {
@@ -171,6 +193,23 @@ impl NumberFormat {
         let elapsed = TimeDelta::try_seconds((days * SECONDS_A_DAY).round() as i64)?;
         let moment = day_zero?.and_hms_opt(0, 0, 0)?.checked_add_signed(elapsed)?;
         Some(moment.to_string().trim_end_matches(" 00:00:00").to_owned())
+    }
+}
+
+/// The sections are for positive numbers, negative ones, zero and text, unless they have conditions.
+fn section_by_sign(value: f64) -> usize {
+    if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) }
+}
+
+/// From what stands in the brackets of `[White]`, `[白]` or `[Color2]`.
+fn section_colour(name: &str) -> Option<Rgb> {
+    const JAPANESE: [&str; 8] = ["黒", "白", "赤", "緑", "青", "黄", "紫", "水"];
+    let number =
+        name.to_ascii_lowercase().trim_start_matches("color").trim_start_matches('色').trim().parse();
+    let index = number.ok().and_then(|number: usize| number.checked_add(7));
+    match index.or(JAPANESE.iter().position(|known| *known == name)) {
+        Some(index) => default_palette().get(index).copied(),
+        None => named_colour(name),
     }
 }
 
@@ -232,7 +271,7 @@ fn digits(format: &ssfmt::NumberFormat, value: f64) -> Option<String> {
 }
 
 /// `ssfmt` truncates a whole number that it scales, so that 1999 under `0,` is 1. Any other number it rounds.
-pub(in crate::formats) fn nudged_if_scaled(format: &ssfmt::NumberFormat, value: f64) -> f64 {
+fn nudged_if_scaled(format: &ssfmt::NumberFormat, value: f64) -> f64 {
     let Some(section) = section_for(format, value) else { return value };
     let mut after_digits =
         section.parts.iter().rev().take_while(|part| !matches!(part, FormatPart::Digit(_)));
@@ -279,7 +318,7 @@ struct Code {
     /// The letters that stand for parts of a date or time, in lower case.
     letters: String,
     has_elapsed: bool,
-    has_colour: bool,
+    colours: Vec<Option<Rgb>>,
     blank_sections: Vec<bool>,
 }
 
@@ -290,7 +329,7 @@ impl Code {
             portable: String::new(),
             letters: String::new(),
             has_elapsed: false,
-            has_colour: false,
+            colours: vec![None],
             blank_sections: vec![true],
         };
         let mut rest = code.as_str();
@@ -317,6 +356,7 @@ impl Code {
                 token.starts_with('[') && !token[1..].starts_with(['h', 'm', 's', 'H', 'M', 'S']);
             if token == ";" {
                 scanned.blank_sections.push(true);
+                scanned.colours.push(None);
             } else if let Some(is_blank) = scanned.blank_sections.last_mut() {
                 *is_blank &= is_padding || is_setting;
             }
@@ -324,7 +364,9 @@ impl Code {
                 let is_elapsed = inside.trim_end_matches(']').chars().all(|c| "hmsHMS".contains(c));
                 scanned.has_elapsed |= is_elapsed;
                 if !is_elapsed && !inside.starts_with(['<', '>', '=', '$']) {
-                    scanned.has_colour |= !inside.starts_with("DBNum");
+                    if let Some(colour) = scanned.colours.last_mut() {
+                        *colour = section_colour(inside.trim_end_matches(']')).or(*colour);
+                    }
                     continue;
                 }
             }

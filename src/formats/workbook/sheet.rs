@@ -243,7 +243,13 @@ fn shown(value: &Value<'_>, style: &Style) -> Text {
         }
         Value::Number(number) => {
             let shown = style.format.number(number);
-            (in_font(&[Run::plain(shown.text)]), shown.is_hidden)
+            let mut text = in_font(&[Run::plain(shown.text)]);
+            // A format's colour only tells the sign, so it is not marked. It does decide whether the number is seen.
+            if let colour @ Some(_) = style.format.colour_of(number) {
+                let is_unseen = Font { colour, ..style.font }.marks(Some(style.background())).is_hidden;
+                text.mark(|marks| marks.is_hidden = is_unseen);
+            }
+            (text, shown.is_hidden)
         }
         Value::Truth(is_true) if style.is_tick_box => {
             (Content::Tick(numbered_tick(is_true.into())).into(), false)

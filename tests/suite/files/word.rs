@@ -129,6 +129,14 @@ async fn characters_keep_their_meaning() {
         (math(&(fraction.clone() + "<m:r><m:t>x</m:t></m:r>")), "上限は((p×10)/110)x\n"),
         (math(&format!("<m:sSup>{}{}</m:sSup>", term("e", "2"), term("sup", "n-1"))), "上限は2^(n-1)\n"),
         (math(&format!("<m:rad><m:deg/>{}</m:rad>", term("e", "a+b"))), "上限は√(a+b)\n"),
+        (
+            math(&format!(
+                "<m:borderBox><m:borderBoxPr><m:strikeH/></m:borderBoxPr>{}</m:borderBox>",
+                term("e", "50")
+            )),
+            "上限は~~50~~\n",
+        ),
+        (limit(&Word::run("<w14:textFill><w14:noFill/></w14:textFill>", "50")), "上限は[hidden: 50]\n"),
         (math(&floor), "上限は⌊x/100⌋\n"),
         (math(&sum), "上限は∑_(i=1)^n x\n"),
     ])
@@ -323,12 +331,12 @@ async fn a_chart_keeps_the_groups_of_its_categories_and_rounds_scaled_values() {
     let chart = r#"<c:chart><c:plotArea><c:barChart><c:ser><c:tx><c:v>上限</c:v></c:tx><c:cat><c:multiLvlStrRef><c:multiLvlStrCache>
         <c:lvl><c:pt idx="0"><c:v>一般</c:v></c:pt><c:pt idx="1"><c:v>管理者</c:v></c:pt></c:lvl>
         <c:lvl><c:pt idx="0"><c:v>変更前</c:v></c:pt></c:lvl></c:multiLvlStrCache></c:multiLvlStrRef></c:cat>
-        <c:val><c:numLit><c:formatCode>0,</c:formatCode><c:pt idx="0"><c:v>1999</c:v></c:pt><c:pt idx="1"><c:v>3000</c:v></c:pt></c:numLit></c:val>
+        <c:val><c:numLit><c:formatCode>0,;[Red]0,</c:formatCode><c:pt idx="0"><c:v>1999</c:v></c:pt><c:pt idx="1"><c:v>-3000</c:v></c:pt></c:numLit></c:val>
         </c:ser></c:barChart></c:plotArea></c:chart>"#;
     let parts = vec![("chart", "chart.xml", made::root("c:chartSpace", chart))];
     assert_eq!(
         text_of(Word { body: graphic(r#"<c:chart r:id="chart.xml"/>"#), parts, ..Word::default() }).await,
-        "[chart]\n|上限\n変更前 / 一般|2\n変更前 / 管理者|3\n"
+        "[chart]\n|上限\n変更前 / 一般|2\n変更前 / 管理者|-3\n"
     );
 }
 
@@ -338,6 +346,11 @@ async fn what_cannot_be_put_into_words_is_named() {
         (limit(&old_shape("oval", [30, 0], r#"filled="f""#, "")), "drawn over"),
         (limit(r#"<w:r><w:object><o:OLEObject r:id="gone.bin"/></w:object></w:r>"#), "mbedded"),
         (limit("") + r#"<w:altChunk r:id="gone.rtf"/>"#, "mbedded"),
+        (
+            table(&[row("", ["上限は"])])
+                .replace("<w:tbl>", r#"<w:tbl><w:tblPr><w:tblStyle w:val="Gone"/></w:tblPr>"#),
+            "table's style",
+        ),
         (limit("") + &graphic("<am3d:model3d/>"), "not understood"),
         (limit("") + "<w:p><w:r>", "damaged"),
     ] {

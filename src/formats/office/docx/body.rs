@@ -219,8 +219,11 @@ impl<'a> Reader<'a> {
 
     fn table(&self, element: &Element, mut backdrop: Option<Rgb>) -> Vec<table::Row> {
         if let Some(properties) = element.child("tblPr") {
-            let is_styled =
-                value(properties, "tblStyle").is_some_and(|style| self.shared.styles.has_shading(&style));
+            let style = value(properties, "tblStyle").unwrap_or_default();
+            if self.shared.styles.cancels_text(&style) {
+                self.source.extras.omit(Omission::TableStyle);
+            }
+            let is_styled = self.shared.styles.has_shading(&style);
             backdrop = properties.child("shd").and_then(shading).or(backdrop).filter(|_| !is_styled);
         }
         let mut rows = Vec::new();

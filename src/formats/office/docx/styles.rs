@@ -130,6 +130,15 @@ impl Styles {
         self.chain(id).iter().any(|style| style.find("shd").is_some())
     }
 
+    /// Whether a table's style strikes out or hides the text of some of its rows or columns.
+    pub fn cancels_text(&self, id: &str) -> bool {
+        fn cancels(element: &Element) -> bool {
+            (["strike", "dstrike", "vanish"].contains(&element.name()) && is_switched_on(element))
+                || element.children.iter().any(cancels)
+        }
+        self.chain(id).into_iter().any(cancels)
+    }
+
     /// The list that a numbering style stands for.
     pub fn list_of(&self, id: &str) -> Option<u32> {
         self.resolved.get(id)?.format.list
@@ -190,6 +199,8 @@ impl Looks {
                 "strike" => font.is_struck = is_switched_on(property),
                 "dstrike" => font.is_struck_twice = is_switched_on(property),
                 "vanish" => font.is_removed = is_switched_on(property),
+                "textFill" => font.is_hollow = property.child("noFill").is_some(),
+                "textOutline" => font.is_outlined = property.child("noFill").is_none(),
                 "bdr" => font.is_enclosed = is_switched_on(property),
                 "color" => {
                     let is_of_theme = property.attribute("themeColor").is_some();

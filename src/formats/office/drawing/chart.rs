@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::document::{Block, Cell, Content, Row, Text};
 use crate::formats::element::Element;
-use crate::formats::workbook::nudged_if_scaled;
+use crate::formats::workbook::number_in_format;
 
 /// `None` for a chart that keeps no copy of its values in the usual way.
 pub(super) fn blocks(root: &Element) -> Option<Vec<Block>> {
@@ -72,12 +72,10 @@ fn points(reference: &Element) -> BTreeMap<usize, String> {
 
 /// By their indexes. Numbers are in their format, so that a date or a percentage reads as one.
 fn listed_points(list: &Element) -> BTreeMap<usize, String> {
-    let format = list.child("formatCode").and_then(|code| ssfmt::NumberFormat::parse(&code.text).ok());
     let point = |point: &Element| {
         let value = &point.child("v")?.text;
-        let formatted = format.as_ref().zip(value.parse::<f64>().ok()).map(|(format, number)| {
-            format.format(nudged_if_scaled(format, number), &ssfmt::FormatOptions::default())
-        });
+        let formatted = list.child("formatCode").zip(value.parse().ok());
+        let formatted = formatted.map(|(code, number)| number_in_format(number, &code.text));
         Some((point.number::<u32>("idx")? as usize, formatted.unwrap_or_else(|| value.clone())))
     };
     list.all("pt").filter_map(point).collect()

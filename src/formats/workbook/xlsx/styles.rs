@@ -148,6 +148,8 @@ fn fill(fill: &Element, colours: &Colours) -> Option<Rgb> {
     };
     let pattern = match pattern.attribute("patternType").as_deref() {
         None | Some("none") => 0,
+        // openpyxl leaves out a colour that is all zeros.
+        Some("solid") if pattern.children.is_empty() => return Some(Rgb::BLACK),
         Some("solid") => 1,
         Some(_) => 2,
     };
