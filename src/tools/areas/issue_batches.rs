@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::issue_form::{Clearable, erase};
+use super::issue_form::{Clearable, SharedIds, SharedNames, erase};
 use super::prelude::*;
-use crate::backlog::{Error, ErrorCode, IdOrKey, IssueKey, IssueRoute, Link, ProjectKey, UserId, rows, text};
+use crate::backlog::{Error, ErrorCode, IdOrKey, IssueKey, IssueRoute, Link, ProjectKey, rows, text};
 use crate::tools::arguments::names::Kind;
 use crate::tools::arguments::{Named, Words};
 
@@ -61,14 +61,8 @@ struct Direct {
     status_id: Option<Id>,
     /// 0 is Fixed.
     resolution_id: Option<u64>,
-    issue_type_id: Option<Id>,
-    priority_id: Option<Id>,
-    assignee_id: Option<UserId>,
-    category_id: Option<Vec<Id>>,
-    version_id: Option<Vec<Id>>,
-    milestone_id: Option<Vec<Id>>,
-    start_date: Option<Date>,
-    due_date: Option<Date>,
+    #[serde(flatten)]
+    shared: SharedIds,
     comment: Option<String>,
 }
 
@@ -78,12 +72,8 @@ struct Batch {
     issue_keys: Vec<Words>,
     status: Option<Line>,
     resolution: Option<Line>,
-    issue_type: Option<Line>,
-    priority: Option<Line>,
-    assignee: Option<Line>,
-    category: Option<Vec<Line>>,
-    version: Option<Vec<Line>>,
-    milestone: Option<Vec<Line>>,
+    #[serde(flatten)]
+    names: SharedNames,
     #[serde(flatten)]
     direct: Direct,
     clear: Option<Vec<SharedField>>,
@@ -121,16 +111,11 @@ impl Batch {
     async fn params(&self, call: &Call, project: &ProjectKey) -> Result<Params, Failure> {
         let (project, mut params) =
             (call.backlog.project(&IdOrKey::Key(project.clone())).await?, Params::of(&self.direct));
-        for argument in [
+        let own = [
             Named::one("statusId", Kind::Status, &self.status),
             Named::one("resolutionId", Kind::Resolution, &self.resolution),
-            Named::one("issueTypeId", Kind::IssueType, &self.issue_type),
-            Named::one("priorityId", Kind::Priority, &self.priority),
-            Named::one("assigneeId", Kind::Person, &self.assignee),
-            Named::list("categoryId[]", Kind::Category, &self.category),
-            Named::list("versionId[]", Kind::Version, &self.version),
-            Named::list("milestoneId[]", Kind::Version, &self.milestone),
-        ] {
+        ];
+        for argument in own.into_iter().chain(self.names.named()) {
             argument.add_to(call, &project, &mut params).await?;
         }
         erase(self.clear.iter().flatten().map(|field| Clearable::from(*field)), &mut params)?;

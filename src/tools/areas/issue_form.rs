@@ -6,23 +6,56 @@ use crate::tools::arguments::custom_fields::Setting;
 use crate::tools::arguments::names::Kind;
 use crate::tools::arguments::{Files, Named};
 
+// What one issue or many may be given, by ids. These go to Backlog as they are.
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SharedIds {
+    issue_type_id: Option<Id>,
+    priority_id: Option<Id>,
+    assignee_id: Option<UserId>,
+    category_id: Option<Vec<Id>>,
+    version_id: Option<Vec<Id>>,
+    milestone_id: Option<Vec<Id>>,
+    start_date: Option<Date>,
+    due_date: Option<Date>,
+}
+
+// The same by names, which each project turns into ids of its own.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SharedNames {
+    issue_type: Option<Line>,
+    priority: Option<Line>,
+    assignee: Option<Line>,
+    category: Option<Vec<Line>>,
+    version: Option<Vec<Line>>,
+    milestone: Option<Vec<Line>>,
+}
+
+impl SharedNames {
+    pub fn named(&self) -> Vec<Named<'_>> {
+        vec![
+            Named::one("issueTypeId", Kind::IssueType, &self.issue_type),
+            Named::one("priorityId", Kind::Priority, &self.priority),
+            Named::one("assigneeId", Kind::Person, &self.assignee),
+            Named::list("categoryId[]", Kind::Category, &self.category),
+            Named::list("versionId[]", Kind::Version, &self.version),
+            Named::list("milestoneId[]", Kind::Version, &self.milestone),
+        ]
+    }
+}
+
 // The fields that go to Backlog as they are.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Direct {
     description: Option<String>,
-    issue_type_id: Option<Id>,
-    priority_id: Option<Id>,
-    start_date: Option<Date>,
-    due_date: Option<Date>,
+    #[serde(flatten)]
+    shared: SharedIds,
     #[schemars(range(min = 0))]
     estimated_hours: Option<f64>,
     #[schemars(range(min = 0))]
     actual_hours: Option<f64>,
-    category_id: Option<Vec<Id>>,
-    version_id: Option<Vec<Id>>,
-    milestone_id: Option<Vec<Id>>,
-    assignee_id: Option<UserId>,
     notified_user_id: Option<Vec<UserId>>,
     attachment_id: Option<Vec<Id>>,
 }
@@ -32,12 +65,8 @@ struct Direct {
 pub struct Fields {
     #[serde(flatten)]
     direct: Direct,
-    issue_type: Option<Line>,
-    priority: Option<Line>,
-    assignee: Option<Line>,
-    category: Option<Vec<Line>>,
-    version: Option<Vec<Line>>,
-    milestone: Option<Vec<Line>>,
+    #[serde(flatten)]
+    names: SharedNames,
     notified_user: Option<Vec<Line>>,
     parent_issue_id: Option<IssueId>,
     parent_issue_key: Option<IssueKey>,
@@ -52,15 +81,7 @@ impl Fields {
     }
 
     pub fn named(&self) -> Vec<Named<'_>> {
-        vec![
-            Named::one("issueTypeId", Kind::IssueType, &self.issue_type),
-            Named::one("priorityId", Kind::Priority, &self.priority),
-            Named::one("assigneeId", Kind::Person, &self.assignee),
-            Named::list("categoryId[]", Kind::Category, &self.category),
-            Named::list("versionId[]", Kind::Version, &self.version),
-            Named::list("milestoneId[]", Kind::Version, &self.milestone),
-            Named::notified(&self.notified_user),
-        ]
+        self.names.named().into_iter().chain([Named::notified(&self.notified_user)]).collect()
     }
 
     pub fn needs_project(&self, named: &[Named<'_>]) -> bool {
