@@ -1,12 +1,12 @@
 //! Writing over a stored text without losing any of it: not what a result cut or masked, nor what others just saved.
 
-mod additions;
 mod document;
 mod edits;
 mod loss;
 mod merge;
 mod place;
 mod race;
+mod replay;
 
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,9 +1,8 @@
-//! Putting a change that was overwritten back into the text as it is now.
+//! Making a change to a text that others have changed too.
 
 use std::time::Duration;
 
-use super::additions::Additions;
-use similar::{ChangeTag, DiffOp, MergeResolution, TextDiff, TextMerge};
+use similar::{ChangeTag, MergeResolution, TextDiff, TextMerge};
 
 /// Past this, a diff settles for more lines than the fewest.
 const DIFF_TIME: Duration = Duration::from_millis(100);
@@ -15,32 +14,36 @@ pub struct Change {
     pub new: String,
 }
 
+pub struct Merged {
+    pub text: String,
+    /// What others did to the lines that the change also touches, and that gave way to it.
+    pub replaced: Vec<Change>,
+}
+
 impl Change {
-    /// `current` with this change made, or `None` if it has changed the same lines in another way.
-    /// Another writer may have put back some of what it added, and `known` tells what belongs together.
-    pub fn applied_to(&self, current: &str, known: &Additions) -> Option<String> {
+    /// `current` with this change made. A part that is there already is not made again.
+    pub fn made_to(&self, current: &str) -> Merged {
         let [old, now, new] = [&self.old, current, &self.new].map(with_plain_line_ends);
-        let new = known.and(self.inserted_runs()).without_those_in(&old, &now, &new);
         let merge = TextMerge::from_lines(old.as_str(), now.as_str(), new.as_str());
         let [old, now, new] = [&old, &now, &new].map(|text| Vec::from_iter(text.lines()));
-        let mut merged = Vec::<&str>::new();
+        let (mut merged, mut replaced) = (Vec::<&str>::new(), Vec::new());
         for region in merge.regions() {
-            let [old, now, new] = [
-                old.get(region.base_range())?,
-                now.get(region.ours_range())?,
-                new.get(region.theirs_range())?,
-            ];
+            let [old, now, new] =
+                [&old[region.base_range()], &now[region.ours_range()], &new[region.theirs_range()]];
             match region.resolution() {
                 MergeResolution::Theirs => merged.extend(new),
-                MergeResolution::Conflict => merged.extend(with_both_additions(old, now, new)?),
+                MergeResolution::Conflict => merged.extend(with_both(old, now, new).unwrap_or_else(|| {
+                    replaced.push(Change { old: old.join("\n"), new: now.join("\n") });
+                    new.to_vec()
+                })),
                 _ => merged.extend(now),
             }
         }
         if merged == now {
-            return Some(current.to_owned());
+            return Merged { text: current.to_owned(), replaced };
         }
         let line_end = if current.contains("\r\n") { "\r\n" } else { "\n" };
-        Some(merged.join(line_end) + if current.ends_with('\n') { line_end } else { "" })
+        Merged { text: merged.join(line_end) + if current.ends_with('\n') { line_end } else { "" }, replaced }
     }
 
     /// The lines that it removed, and those that it added.
@@ -54,21 +57,15 @@ impl Change {
         (lines(ChangeTag::Delete), lines(ChangeTag::Insert))
     }
 
-    /// The runs of lines that it inserted, each line with its LF. One that replaces lines is none.
-    pub fn inserted_runs(&self) -> Vec<String> {
-        let [old, new] = [&self.old, &self.new].map(|text| with_plain_line_ends(text));
-        let (diff, lines) = (
-            TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new),
-            Vec::from_iter(new.split_inclusive('\n')),
-        );
-        let insertions = diff.ops().iter().filter(|op| matches!(op, DiffOp::Insert { .. }));
-        insertions.map(|op| lines[op.new_range()].concat()).collect()
-    }
-
     pub fn size(&self) -> usize {
         let (removed, added) = self.lines();
         removed.len() + added.len()
     }
+}
+
+/// Backlog may change line ends, and trim a text.
+pub fn is_same(a: &str, b: &str) -> bool {
+    a.trim().lines().eq(b.trim().lines())
 }
 
 /// Every line ends with LF, the last too, or appending would count as a change of the last line.
@@ -80,18 +77,23 @@ fn with_plain_line_ends(text: &str) -> String {
         .collect()
 }
 
-/// Where one side only added lines after the old ones, the other side's lines come first, and then those.
-fn with_both_additions<'a>(old: &[&str], now: &[&'a str], new: &[&'a str]) -> Option<Vec<&'a str>> {
-    // Both may have made the same edit, and one have added to it.
-    let extends =
-        |longer: &[&str], shorter: &[&str]| shorter.len() == old.len() && longer.starts_with(shorter);
-    if new.starts_with(old) || extends(new, now) {
-        Some([now, &new[old.len()..]].concat())
-    } else if now.starts_with(old) || extends(now, new) {
-        Some([new, &now[old.len()..]].concat())
-    } else {
-        None
+/// Both sides' lines for `old`, where one of them only added lines beside it, or holds all of the other's change.
+fn with_both<'a>(old: &[&str], now: &[&'a str], new: &[&'a str]) -> Option<Vec<&'a str>> {
+    let holds = |longer: &[&str], shorter: &[&str]| {
+        shorter.len() >= old.len().max(1) && longer.windows(shorter.len()).any(|run| run == shorter)
+    };
+    if holds(now, new) {
+        return Some(now.to_vec());
+    } else if holds(new, now) {
+        return Some(new.to_vec());
     }
+    [(now, new), (new, now)].into_iter().find_map(|(changed, added_to)| {
+        if added_to.starts_with(old) {
+            Some([changed, &added_to[old.len()..]].concat())
+        } else {
+            added_to.ends_with(old).then(|| [&added_to[..added_to.len() - old.len()], changed].concat())
+        }
+    })
 }
 
 #[cfg(test)]
@@ -110,31 +112,14 @@ mod tests {
             ("a\nb", "a\nB", "a\nB\ny", Some("a\nB\ny")),
             ("a", "a\nA\nx\n1", "a\nB\nx\n2", Some("a\nB\nx\n2\nA\nx\n1")),
             ("a", "a\nA\nx", "a\nB\nx", Some("a\nB\nx\nA\nx")),
+            ("a\nb", "a\nx\nb", "a\nb\nx", Some("a\nx\nb\nx")),
+            ("a\nb", "a\nx\nb", "a\nB", Some("a\nx\nB")),
             ("", "x", "y", Some("y\nx")),
             ("a\nb", "a\nx", "a\ny", None),
         ] {
             let change = Change { old: old.into(), new: new.into() };
-            assert_eq!(
-                change.applied_to(current, &Additions::default()).as_deref(),
-                merged,
-                "{new:?} into {current:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn what_another_writer_put_back_comes_once_and_a_line_that_two_additions_share_twice() {
-        let known = Additions::default().and(["x\n", "y\n", "z\n", "A\nx\n", "B\nx\n"].map(String::from));
-        for (old, new, current, merged) in [
-            ("a", "a\nx\nz", "a\ny\nx", "a\ny\nx\nz"),
-            ("a", "a\nx\nz", "a\nx\ny", "a\nx\ny\nz"),
-            ("a", "a\nx\ny\nz", "a\nz\ny", "a\nz\ny\nx"),
-            ("a\nz", "a\nx\nz", "a\nz\nx", "a\nz\nx"),
-            ("a", "a\nA\nx\ny", "a\ny\nB\nx", "a\ny\nB\nx\nA\nx"),
-            ("a", "a\nx", "a\nB\nx", "a\nB\nx\nx"),
-        ] {
-            let change = Change { old: old.into(), new: new.into() };
-            assert_eq!(change.applied_to(current, &known).unwrap(), merged, "{new:?} into {current:?}");
+            let Merged { text, replaced } = change.made_to(current);
+            assert_eq!(replaced.is_empty().then_some(text.as_str()), merged, "{new:?} into {current:?}");
         }
     }
 }

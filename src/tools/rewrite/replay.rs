@@ -1,0 +1,169 @@
+//! The text that a race should have left: every save of it, made again in turn.
+//!
+//! ```text
+//! history     A → A+x → A+y → A+z → A+x+y
+//! A+y and A+z started from A, so the saves come to A+x, then A+x+y, then A+x+y+z
+//! the last save is one of those results, so it is a repair, and brings nothing of its own
+//! ```
+//!
+//! Every writer comes to the same text from the same history. So it does not matter who repairs, or how many do.
+
+use chrono::TimeDelta;
+
+use super::merge::{Change, is_same};
+use crate::backlog::Revision;
+
+/// A write follows its read at once, so a text that stood for this long has no writer who has not seen it.
+const SETTLED: TimeDelta = TimeDelta::seconds(5);
+
+pub struct Replay {
+    pub text: String,
+    /// What our own save replaced, where it had changed the same lines.
+    pub lost: Vec<Change>,
+}
+
+impl Replay {
+    /// `history` has the earliest save first. Ours is the one at `own`, and started from `read`.
+    pub fn of(history: &[Revision], own: usize, read: &str) -> Self {
+        let mut first = history[..=own].iter().rposition(|save| is_same(&save.old, read)).unwrap_or(0);
+        while first > 0 && follows_closely(&history[first - 1], &history[first]) {
+            first -= 1;
+        }
+        let (race, own) = (&history[first..], own - first);
+        let mut replay = Self { text: race[0].old.clone(), lost: Vec::new() };
+        let mut repairs = Vec::<String>::new();
+        for (at, save) in race.iter().enumerate() {
+            if at == own {
+                let merged = Change { old: read.to_owned(), new: save.new.clone() }.made_to(&replay.text);
+                replay = Self { text: merged.text, lost: merged.replaced };
+            } else if !repairs.iter().any(|repair| is_same(repair, &save.new)) {
+                replay.text = likeliest_change(save, &race[..at]).made_to(&replay.text).text;
+            }
+            if !is_same(&replay.text, &save.new) {
+                repairs.push(replay.text.clone());
+            }
+        }
+        replay
+    }
+}
+
+fn follows_closely(earlier: &Revision, later: &Revision) -> bool {
+    later.saved.zip(earlier.saved).is_some_and(|(later, earlier)| later - earlier < SETTLED)
+}
+
+/// Backlog does not tell which text a writer started from. It is taken to be the one that needs the least change.
+fn likeliest_change(save: &Revision, earlier: &[Revision]) -> Change {
+    // Two additions that share most of their lines look like an edit, which would lose one of them. Only a
+    // long one is likelier to have been edited within seconds than added again.
+    const COST_OF_A_REMOVED_LINE: usize = 20;
+    let from = |start: &Revision| Change { old: start.old.clone(), new: save.new.clone() };
+    let cost = |change: &Change| {
+        let (removed, added) = change.lines();
+        removed.len() * COST_OF_A_REMOVED_LINE + added.len()
+    };
+    // Nobody saves a text as they found it, so a return to an earlier one is an undo.
+    let starts = earlier.iter().rev().filter(|start| !is_same(&start.old, &save.new));
+    std::iter::once(save).chain(starts).map(from).min_by_key(cost).unwrap_or_else(|| from(save))
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::DateTime;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// The saves that lead from each text to the next, `seconds` apart.
+    fn history(texts: &[String], seconds: i64) -> Vec<Revision> {
+        let save = |(pair, at): (&[String], i64)| Revision {
+            old: pair[0].clone(),
+            new: pair[1].clone(),
+            saved: DateTime::from_timestamp(at * seconds, 0),
+        };
+        texts.windows(2).zip(0..).map(save).collect()
+    }
+
+    #[test]
+    fn every_change_of_a_race_is_kept_once() {
+        // A letter is a line. The last save is ours.
+        for (texts, seconds, read, wanted) in [
+            ("a ax ay", 0, "a", "axy"),
+            ("a ax ay az", 0, "a", "axyz"),
+            ("a ax ay axy az", 0, "a", "axyz"),
+            ("a axy az axyz azw", 0, "az", "axyzw"),
+            ("a ax ay axw", 0, "ax", "axyw"),
+            ("ab axb abx", 0, "ab", "axbx"),
+            ("ab Ab abx aby", 0, "ab", "Abxy"),
+            ("a aAxyz aBxyz aw", 0, "a", "aAxyzBxyzw"),
+            ("a ax a axw", 0, "ax", "aw"),
+            ("a abcdefghijklmnopqrstuvx abcdefghijklmnopqrstuvX aw", 0, "a", "abcdefghijklmnopqrstuvXw"),
+            ("a ax ay axw", 60, "ax", "ayw"),
+        ] {
+            let lines = |letters: &str| Vec::from_iter(letters.chars().map(String::from)).join("\n");
+            let history = history(&Vec::from_iter(texts.split(' ').map(lines)), seconds);
+            let replay = Replay::of(&history, history.len() - 1, &lines(read));
+            assert_eq!((replay.text, replay.lost.len()), (lines(wanted), 0), "{texts}");
+        }
+    }
+
+    /// A process that reads, writes, and then looks and repairs until it finds nothing to do.
+    #[derive(Clone)]
+    enum Step {
+        Read,
+        Write,
+        Look,
+        Repair(String),
+        Done,
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(500) })]
+
+        #[test]
+        fn five_writers_keep_every_change_in_whatever_order_they_take_their_steps(
+            order in prop::collection::vec(0..5_usize, 30),
+        ) {
+            const START: &str = "## 氏名\n- 50 文字\n## 住所\n- 200 文字\n以上";
+            let changes = [
+                ("- 50 文字", "- 50 文字\n- 必須"),
+                ("## 住所", "## 所在地"),
+                ("以上", "以上\n追記"),
+                ("以上", "以上\n## 画面 A\n- 必須\n- 半角\n- 一意\n- 10 文字"),
+                ("以上", "以上\n## 画面 B\n- 必須\n- 半角\n- 一意\n- 10 文字"),
+            ];
+            let mut texts = vec![START.to_owned()];
+            let mut writers = vec![(Step::Read, String::new(), 0); 5];
+            for at in order.into_iter().chain((0..5).cycle().take(100)) {
+                let ((step, read, own), current) = (&mut writers[at], texts[texts.len() - 1].clone());
+                *step = match step.clone() {
+                    Step::Read => {
+                        *read = current;
+                        Step::Write
+                    }
+                    Step::Write => {
+                        *own = texts.len() - 1;
+                        texts.push(read.replace(changes[at].0, changes[at].1));
+                        if current == *read { Step::Done } else { Step::Look }
+                    }
+                    Step::Look => {
+                        let replay = Replay::of(&history(&texts, 0), *own, read);
+                        prop_assert!(replay.lost.is_empty(), "{texts:#?}");
+                        if replay.text == current { Step::Done } else { Step::Repair(replay.text) }
+                    }
+                    Step::Repair(text) => {
+                        texts.extend((text != current).then_some(text));
+                        Step::Look
+                    }
+                    Step::Done => Step::Done,
+                };
+            }
+            prop_assert!(writers.iter().all(|(step, ..)| matches!(step, Step::Done)));
+            let mut rest = texts[texts.len() - 1].clone();
+            for addition in changes[2..].iter().map(|(old, new)| &new[old.len()..]) {
+                prop_assert!(rest.contains(addition), "{texts:#?}");
+                rest = rest.replacen(addition, "", 1);
+            }
+            prop_assert_eq!(rest, "## 氏名\n- 50 文字\n- 必須\n## 所在地\n- 200 文字\n以上", "{:#?}", texts);
+        }
+    }
+}
