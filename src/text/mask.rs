@@ -9,9 +9,11 @@
 //! Give it a whole text, before anything is cut or chosen from it. One line of a private key does not look like one.
 
 mod columns;
+mod commands;
 mod invisible;
 mod labelled;
 mod names;
+mod nearby;
 mod places;
 mod private_keys;
 mod tokens;
@@ -84,10 +86,18 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
     if text.len() < SHORTEST_WITH_A_SECRET {
         return Vec::new();
     }
-    [private_keys::find, tokens::find, urls::find, labelled::find, columns::find]
-        .iter()
-        .flat_map(|find| find(text))
-        .collect()
+    [
+        private_keys::find,
+        tokens::find,
+        urls::find,
+        labelled::find,
+        nearby::find,
+        commands::find,
+        columns::find,
+    ]
+    .iter()
+    .flat_map(|find| find(text))
+    .collect()
 }
 
 fn replace<'a>(text: &'a str, parts: &[Hidden]) -> Cow<'a, str> {

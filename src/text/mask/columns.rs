@@ -2,45 +2,72 @@
 
 use std::ops::Range;
 
-use super::names::{Named, named_by, names_a_login};
+use super::names::{Named, is_ambiguous, named_by, names_a_login, names_a_pair, without_remark};
 use super::places::Place;
 
 const SEPARATORS: [u8; 3] = *b"\t|,";
 /// A quote that is not closed within this many bytes is an ordinary character.
 const LONGEST_QUOTED_CELL: usize = 2000;
 
+/// A table that starts with one of these lists the properties of fields, and no accounts.
+const OF_FIELDS: [&str; 6] = ["項目", "項目名", "属性", "field", "item", "property"];
+
 /// The columns of one table that hold passwords.
 #[derive(Default)]
-pub struct PasswordColumns(Vec<usize>);
+pub struct PasswordColumns {
+    passwords: Vec<usize>,
+    /// Where headings stood in the middle of a table, they may have been data. Then an account's row has a login here.
+    login: Option<usize>,
+    /// Then a cell must look like a password.
+    may_hold_other_things: bool,
+}
 
 impl PasswordColumns {
     /// Takes the table's rows in order, each cell with its column. Returns the columns that hold a password in this row.
     pub fn secrets_in(&mut self, cells: &[(usize, &str)], is_first_row: bool) -> Vec<usize> {
-        let named = password_headings(cells, is_first_row);
-        if !named.is_empty() {
-            self.0 = named;
+        if let Some(columns) = Self::headed_by(cells, is_first_row) {
+            *self = columns;
             return Vec::new();
         }
+        let has_login = |login| cells.iter().any(|(column, cell)| *column == login && cell.is_ascii());
+        let is_of_an_account = !self.may_hold_other_things && self.login.is_none_or(has_login);
+        let place = if is_of_an_account { Place::Alone } else { Place::AmongNames };
         let is_secret = |cell: &str| {
-            cell.bytes().all(|byte| byte.is_ascii_graphic()) && Place::Alone.holds_a_secret(cell)
+            let word = without_remark(cell).rsplit(" / ").next().unwrap_or_default();
+            word.bytes().all(|byte| byte.is_ascii_graphic()) && place.holds_a_secret(word)
         };
-        let secrets = cells.iter().filter(|(column, cell)| self.0.contains(column) && is_secret(cell));
+        let secrets =
+            cells.iter().filter(|(column, cell)| self.passwords.contains(column) && is_secret(cell));
         secrets.map(|(column, _)| *column).collect()
     }
-}
 
-/// A table's definition also has a row for its password, such as `3|パスワード|PASSWORD`, and other names below it.
-/// So a row of headings has no number, starts with something else, and comes first or names the login too.
-fn password_headings(cells: &[(usize, &str)], is_first_row: bool) -> Vec<usize> {
-    let names_password = |cell: &str| named_by(cell).is_some_and(|named| named != Named::Token);
-    let filled = || cells.iter().filter(|(_, cell)| !cell.is_empty());
-    let headings = filled().filter(|(_, cell)| (is_first_row || !cell.is_ascii()) && names_password(cell));
-    let headings = Vec::from_iter(headings.map(|(column, _)| *column));
-    let is_header = !headings.is_empty()
-        && filled().next().is_some_and(|(_, first)| !names_password(first))
-        && !filled().any(|(_, cell)| cell.parse::<u32>().is_ok())
-        && (is_first_row || filled().any(|(_, cell)| names_a_login(cell)));
-    if is_header { headings } else { Vec::new() }
+    /// A table's definition also has a row for its password, such as `3|パスワード|PASSWORD`, and other names below it.
+    /// So a row of headings has no number, and names the login too, or comes first and starts with something else.
+    fn headed_by(cells: &[(usize, &str)], is_first_row: bool) -> Option<Self> {
+        let filled = || {
+            let bare = cells.iter().map(|(column, cell)| (*column, cell.trim_matches(['*', '\'', '~'])));
+            bare.filter(|(_, cell)| !cell.is_empty())
+        };
+        let names_password = |cell: &str| match named_by(cell) {
+            Some(Named::Password) => is_first_row || !cell.is_ascii() || cell.contains("PW"),
+            Some(Named::PerhapsPassword) => is_first_row && !names_a_pair(cell),
+            _ => false,
+        };
+        let headings = Vec::from_iter(filled().filter(|(_, cell)| names_password(cell)));
+        let (first, _) = *headings.first()?;
+        let login =
+            filled().find(|(_, cell)| names_a_login(cell) && !cell.contains('_')).map(|(column, _)| column);
+        let (start, title) = filled().next()?;
+        let is_header =
+            if login.is_some() { is_first_row || first != start } else { is_first_row && first != start };
+        let is_vague = headings.iter().all(|(_, cell)| is_ambiguous(cell))
+            && !filled().any(|(_, cell)| cell.is_ascii() && names_a_login(cell));
+        (is_header && !filled().any(|(_, cell)| cell.parse::<u32>().is_ok())).then(|| Self {
+            passwords: headings.iter().map(|(column, _)| *column).collect(),
+            login: login.filter(|_| !is_first_row),
+            may_hold_other_things: is_vague || OF_FIELDS.iter().any(|name| title.eq_ignore_ascii_case(name)),
+        })
+    }
 }
 
 /// In CSV, tab-separated text, Markdown and Backlog's notation. A table is a run of rows with as many cells.
@@ -55,7 +82,12 @@ fn find_between(text: &str, separator: u8) -> Vec<Range<usize>> {
         return found;
     }
     while start < text.len() {
+        let row = start;
         start = read_row(text, start, separator, &mut places);
+        // Code and prose put a space after a comma, and CSV does not.
+        if separator == b',' && places.get(1).is_some_and(|second| text[row..second.start].ends_with(", ")) {
+            places.clear();
+        }
         let is_first_row = places.len() != width;
         if is_first_row {
             (columns, width) = (PasswordColumns::default(), places.len());

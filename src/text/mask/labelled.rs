@@ -9,8 +9,12 @@ use super::places::Place;
 const LONGEST_LABEL: usize = 80;
 const SPACES: [char; 2] = [' ', '　'];
 /// After a word, these say that it is the password itself, and not how one is kept or checked.
-const TELLS_A_VALUE: [&str; 8] =
-    ["です", "でした", "になります", "となります", "になって", "でお願い", "でログイン", "で入れ"];
+const TELLS_A_VALUE: &str =
+    "です|でした|になり|となり|になって|にしまし|にして|に変更|に設定|でお願い|でログイン|で入|で開|で解凍";
+const OPENING_QUOTES: [char; 6] = ['"', '\'', '`', '「', '『', '“'];
+const CLOSING_QUOTES: [char; 6] = ['"', '\'', '`', '」', '』', '”'];
+/// So many digits are no count of tests.
+const LONG_NUMBER: usize = 6;
 
 /// What stands between a name and its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,6 +70,7 @@ fn may_end_a_sign(bytes: &[u8]) -> bool {
         [.., b'i', b's', b' '] | [.., b'r' | b'w', b'd', b' '] | [.., b'D' | b'W' | b']' | 0x89, b' '] => {
             true
         }
+        [.., b'd' | b'D', b' ', b'b' | b'B', b'y' | b'Y', b' '] => true,
         [.., b'd' | b'D' | b'W' | 0x89, 0xE3, 0x80, 0x80] => true,
         [.., last] => matches!(
             last,
@@ -91,16 +96,19 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
         _ => opened = opened.trim_start_matches(['=', '>', ' ']),
     }
     if names_a_pair(label) {
-        let after_login = opened.trim_start_matches(|c: char| c.is_ascii_graphic() && !"/|=:".contains(c));
-        let password = after_login.trim_start_matches(SPACES).strip_prefix(['/', '／']);
-        opened = password.map_or(opened, |password| password.trim_start_matches(SPACES));
+        let after_login = opened.trim_start_matches(|c: char| c.is_ascii_graphic() && !"/|=:,".contains(c));
+        let password = after_login.trim_start_matches(SPACES).strip_prefix(['/', '／', ',', '、', '・']);
+        opened = match password {
+            Some(password) => password.trim_start_matches(SPACES),
+            None => Some(opened).filter(|_| named == Named::Password)?,
+        };
     }
-    let rest = opened.strip_prefix(['"', '\'', '`', '「']).unwrap_or(opened);
+    let rest = opened.strip_prefix(OPENING_QUOTES).unwrap_or(opened);
     let is_quoted = rest.len() < opened.len() || text[..at.end].ends_with('「');
 
     let before_name = label.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
     let is_in_list = before_name.ends_with(['?', '&', ';']);
-    let may_hold_separators = sign == Sign::Equals && !is_in_list;
+    let may_hold_separators = matches!(sign, Sign::Equals | Sign::Colon) && !is_in_list;
     let ends_value = |&(at, c): &(usize, char)| match c {
         ',' | ';' => !is_quoted && (!may_hold_separators || ends_a_setting(&rest[at + 1..])),
         '<' | '|' => !is_quoted,
@@ -118,7 +126,7 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
     }
     // `"password": "8 characters or more"` and `PASSWORD=UUID形式` go on as prose.
     let is_whole = if is_quoted {
-        after.starts_with(['"', '\'', '`', '\\', '」'])
+        after.starts_with(CLOSING_QUOTES) || after.starts_with('\\')
     } else {
         !after.starts_with(char::is_alphabetic)
     };
@@ -132,7 +140,8 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
     let may_be_code = label.ends_with(|c: char| c.is_ascii_lowercase())
         && !is_quoted
         && (sign == Sign::Equals || after.trim_start_matches(' ').starts_with([',', ';', ')', '}']));
-    let is_alone = named == Named::Password && !may_be_code && is_whole_value(after, is_quoted);
+    let is_long_number = value.len() >= LONG_NUMBER && value.bytes().all(|byte| byte.is_ascii_digit());
+    let is_alone = (named == Named::Password || is_long_number) && !may_be_code && is_all_that_is_said(after);
     let line = label.rsplit('\n').next().unwrap_or_default();
     let starts_row = !line.trim_start_matches(['|', '\t', ' ']).contains(['|', '\t']);
     let place = match sign {
@@ -150,16 +159,19 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
     Some((start..start + value.len(), place))
 }
 
-/// Whether the word before `after` is all that is said of the password. Another label may follow: `PW: x URL: y`.
-fn is_whole_value(after: &str, is_quoted: bool) -> bool {
-    if is_quoted {
-        return after.starts_with(['"', '\'', '`', '」']);
-    }
-    let next = after.trim_start_matches(SPACES);
-    let mut next_word = next.chars().take(LONGEST_LABEL).take_while(|c| !c.is_whitespace());
-    !next.starts_with(char::is_alphanumeric)
-        || TELLS_A_VALUE.iter().any(|words| next.starts_with(words))
-        || (next.len() < after.len() && next_word.any(|c| c == ':' || c == '：'))
+/// Whether the word before `after` is all that is said of the password. A remark in brackets may follow it, and
+/// then the end of the sentence, or another label: `PW: x（検証用）, URL: y`.
+fn is_all_that_is_said(after: &str) -> bool {
+    let after = &after[..after.floor_char_boundary(2 * LONGEST_LABEL)];
+    let line = after.lines().next().unwrap_or_default();
+    let line = line.trim_start_matches(CLOSING_QUOTES).trim_start_matches('*');
+    let remark = line.trim_start_matches(SPACES).strip_prefix(['(', '（']);
+    let rest = remark.map_or(line, |remark| remark.split_once([')', '）']).map_or("", |(_, rest)| rest));
+    let next = rest.trim_start_matches([' ', '　', ',', '、']);
+    let is_labelled = next.split_whitespace().next().is_some_and(|word| word.contains([':', '：']));
+    !next.starts_with(|c: char| c.is_alphanumeric() || OPENING_QUOTES.contains(&c))
+        || TELLS_A_VALUE.split('|').any(|words| next.starts_with(words))
+        || (next.len() < rest.len() && is_labelled)
 }
 
 fn ends_row(after: &str) -> bool {
@@ -168,9 +180,13 @@ fn ends_row(after: &str) -> bool {
 
 /// Whether nothing, or another setting, follows a `,` or `;`. Otherwise that sign is part of the value.
 fn ends_a_setting(next: &str) -> bool {
-    !next.starts_with(|c: char| c.is_ascii_graphic()) || is_a_setting(next)
+    !next.starts_with(|c: char| c.is_ascii_alphanumeric()) || after_a_name(next).starts_with(['=', ':'])
 }
 
 fn is_a_setting(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').starts_with('=')
+    after_a_name(text).starts_with('=')
+}
+
+fn after_a_name(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
 }

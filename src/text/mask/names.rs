@@ -1,7 +1,7 @@
 //! The names that stand before a secret, or above a column of them.
 
 /// How names end, in lower case and without `_`, `-` or spaces.
-const PASSWORD_NAMES: [&str; 12] = [
+const PASSWORD_NAMES: [&str; 15] = [
     "password",
     "passwd",
     "passphrase",
@@ -12,13 +12,18 @@ const PASSWORD_NAMES: [&str; 12] = [
     "パスコード",
     "暗証番号",
     "basic認証",
+    "ベーシック認証",
+    "identifiedby",
+    "p/w",
     "ＰＷ",
     "ＰＡＳＳ",
 ];
 /// These count only as whole words: `MAIL_PASS`, but not `bypass`.
 const SHORT_PASSWORD_NAMES: [&str; 2] = ["pass", "pw"];
-/// What these name may as well be a stored secret's own name, or a folder.
-const LOOSE_NAMES: [&str; 2] = ["secret", "pwd"];
+/// What these name may as well be a stored secret's own name, a folder, or a login alone.
+const LOOSE_NAMES: [&str; 5] = ["secret", "pwd", "パス", "アカウント", "ログイン情報"];
+/// These are followed by a login and a password.
+const PAIR_NAMES: [&str; 3] = ["認証", "アカウント", "ログイン情報"];
 const TOKEN_NAMES: [&str; 17] = [
     "token",
     "apikey",
@@ -38,7 +43,7 @@ const TOKEN_NAMES: [&str; 17] = [
     "apiキー",
     "アクセスキー",
 ];
-const LOGIN_NAMES: [&str; 12] = [
+const LOGIN_NAMES: [&str; 13] = [
     "id",
     "ＩＤ",
     "user",
@@ -48,6 +53,7 @@ const LOGIN_NAMES: [&str; 12] = [
     "ユーザ",
     "ユーザー",
     "名",
+    "名前",
     "アカウント",
     "メール",
     "アドレス",
@@ -82,13 +88,18 @@ pub(super) fn names_a_login(label: &str) -> bool {
     LOGIN_NAMES.iter().any(|name| ends_with_name(without_remark(label), name))
 }
 
-/// Whether a login and a password follow, with a slash between: `ID/PW`, `Basic認証`.
+/// Whether a login and a password follow: `ID/PW`, `IDとパスワード`, `Basic認証`.
 pub(super) fn names_a_pair(label: &str) -> bool {
-    ends_with_name(without_remark(label), "basic認証")
-        || label.rsplit_once(['/', '／', '・']).is_some_and(|(first, _)| names_a_login(first))
+    PAIR_NAMES.iter().any(|name| without_remark(label).ends_with(name))
+        || label.rsplit_once(['/', '／', '・', 'と', '&']).is_some_and(|(first, _)| names_a_login(first))
 }
 
-fn without_remark(label: &str) -> &str {
+/// Whether it is no more than `Pass`, as over a column of test results.
+pub(super) fn is_ambiguous(label: &str) -> bool {
+    label.eq_ignore_ascii_case("pass") || named_by(label) == Some(Named::PerhapsPassword)
+}
+
+pub(super) fn without_remark(label: &str) -> &str {
     let remark = label.strip_suffix([')', '）']).and_then(|rest| rest.rsplit_once(['(', '（']));
     remark.map_or(label, |(name, _)| name.trim_end())
 }

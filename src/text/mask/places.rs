@@ -7,9 +7,10 @@ use super::values::{SHORTEST_TOKEN, is_camel_case, is_placeholder, looks_random}
 
 const SHORTEST_PASSWORD: usize = 4;
 const SHORTEST_IN_TEXT: usize = 6;
+const SYMBOLS: [char; 5] = ['!', '#', '$', '%', '@'];
 /// How a password is stored or checked: `Argon2id`, `varchar255`, `min8-max64`.
-const TECHNICAL_WORDS: [&str; 12] =
-    ["argon", "bcrypt", "scrypt", "pbkdf", "sha", "aes", "hmac", "base64", "utf", "varchar", "min", "max"];
+const TECHNICAL_WORDS: &str = "argon bcrypt scrypt pbkdf sha aes hmac base64 utf char nchar varchar nvarchar \
+    number min max minlength maxlength length";
 /// What is said of a password, as its type, its widget or its state. Any other word may be the password itself.
 const DESCRIBING_WORDS: &str = "str string text char nchar nvarchar int integer number numeric digits bool \
     boolean byte bytes binary blob any object array list option nullable secure secret hash digest plain \
@@ -17,9 +18,9 @@ const DESCRIBING_WORDS: &str = "str string text char nchar nvarchar int integer 
     none empty blank default same different unknown tbd todo n a ok ng yes no on off input field box textbox \
     form type name user id email mail password pass pw pwd valid invalid correct incorrect wrong right weak \
     strong short long safe good bad fine set unset reset sent shown hidden lost kept known written read \
-    given present absent old new here there above below error mismatch sensitive";
+    given present absent old new here there above below error mismatch sensitive unique readonly hashed confirmed encrypted";
 /// How the words end that English says of a thing: `expired`, `missing`, `visible`.
-const DESCRIBING_ENDINGS: [&str; 3] = ["ed", "ing", "ble"];
+const DESCRIBING_ENDINGS: [&str; 7] = ["ed", "ing", "ble", "ive", "ary", "ent", "only"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
@@ -31,24 +32,34 @@ pub(super) enum Place {
     InText,
     /// In the next cell or line, where a column's name often stands.
     AmongNames,
+    /// Somewhere in the words that follow the name.
+    Nearby,
     AfterTokenName,
 }
 
 impl Place {
     pub fn holds_a_secret(self, value: &str) -> bool {
-        if is_code(value) || is_placeholder(value) || is_rule(value) {
-            return false;
-        }
         let is_token = value.len() >= SHORTEST_TOKEN && looks_random(value);
-        match self {
+        let is_a_path = value.contains('/') && !value.contains(SYMBOLS);
+        let may_be_one = match self {
             // A path, as in the shell's `PWD`, is where a thing is.
-            _ if value.starts_with('/') => is_token,
-            Self::Setting => value.len() >= SHORTEST_PASSWORD,
+            _ if value.starts_with('/') || (self != Self::Setting && is_a_path) => {
+                is_token && self != Self::Nearby
+            }
+            Self::Setting => value.len() >= SHORTEST_PASSWORD && !is_describing_word(value),
             Self::Alone => value.len() >= SHORTEST_PASSWORD && !is_description(value),
             Self::InText => is_token || looks_chosen(value),
             Self::AmongNames => (is_token || looks_chosen(value)) && !is_numbered_name(value),
+            // Files, packages and commits are named in passing.
+            Self::Nearby => {
+                looks_chosen(value)
+                    && !value.contains(['.', '_', '-'])
+                    && !is_numbered_name(value)
+                    && !value.bytes().all(|byte| byte.is_ascii_hexdigit() && !byte.is_ascii_uppercase())
+            }
             Self::AfterTokenName => is_token && !is_camel_case(value),
-        }
+        };
+        may_be_one && !is_code(value) && !is_placeholder(value) && !is_rule(value)
     }
 }
 
@@ -68,9 +79,14 @@ fn is_code(value: &str) -> bool {
 /// `Argon2id`, `required|min:8`, `a-zA-Z0-9`, `8-64` and `8..64chars`.
 fn is_rule(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
-    let is_technical = TECHNICAL_WORDS.iter().any(|word| {
-        lower.strip_prefix(word).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
-    });
+    // `Max2024!` is someone's name and a year.
+    let is_a_size = |rest: &str| {
+        !rest.starts_with(|c: char| c.is_ascii_alphabetic())
+            && !rest.contains(SYMBOLS)
+            && !rest.parse().is_ok_and(|year: u32| (1950..2040).contains(&year))
+    };
+    let is_technical =
+        TECHNICAL_WORDS.split_whitespace().any(|word| lower.strip_prefix(word).is_some_and(is_a_size));
     let ranges = ["a-z", "A-Z", "0-9"].iter().filter(|range| value.contains(**range)).count();
     let unit = lower.trim_start_matches(|c: char| c.is_ascii_digit() || "-+~.".contains(c));
     let is_length = match unit {
@@ -87,10 +103,14 @@ fn is_rule(value: &str) -> bool {
 fn looks_chosen(value: &str) -> bool {
     // A symbol at an end belongs to a type, as in `String!`, and one near a dot to an address.
     let inside = value.trim_matches(|c: char| !c.is_ascii_alphanumeric());
-    let has_symbol = inside.contains(['!', '#', '$', '%', '@']) && !inside.contains('.');
+    let has_symbol = inside.contains(SYMBOLS) && !inside.contains('.');
+    let count = |is_counted: fn(&u8) -> bool| value.bytes().filter(is_counted).count();
+    let digits = count(u8::is_ascii_digit);
+    // A code has a few capitals, as in `MSG001`, and a file's name a dot.
+    let is_in_capitals = count(u8::is_ascii_uppercase) > 3 && digits > 2 && !value.contains(['-', '_']);
     value.len() >= SHORTEST_IN_TEXT
-        && value.contains(|c: char| c.is_ascii_lowercase())
-        && (has_symbol || value.contains(|c: char| c.is_ascii_digit()))
+        && (count(u8::is_ascii_lowercase) > 0 || is_in_capitals)
+        && (has_symbol || (digits > 0 && !value.contains('.')))
 }
 
 /// `address1`, `newPassword2`.
@@ -102,12 +122,22 @@ fn is_numbered_name(value: &str) -> bool {
 
 /// Whether it says what a password is like, as `Option<String>` does, or names a variable, as `form.password` does.
 fn is_description(value: &str) -> bool {
+    let is_made_of = |signs: &str| value.chars().all(|c| signs.contains(c));
+    // `WEB-123` and `MSG-E001` are keys, and `case-sensitive` is English.
+    let is_hyphenated = value.contains('-')
+        && (value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+            && value.matches('-').count() == 1
+            || value.starts_with(|c: char| c.is_ascii_uppercase())
+                && !value.contains(|c: char| c.is_ascii_lowercase()));
+    if is_hyphenated || is_made_of("YMDymd/-") {
+        return true;
+    }
     if value.contains(|c: char| c.is_ascii_digit()) {
         return false;
     }
     let words = words(value);
     let describes = |word: &String| {
-        DESCRIBING_WORDS.split_whitespace().any(|known| known == word)
+        is_describing_word(word)
             || DESCRIBING_ENDINGS.iter().any(|ending| word.len() > ending.len() + 3 && word.ends_with(ending))
     };
     let is_variable = value.starts_with(|c: char| c.is_ascii_lowercase())
@@ -115,6 +145,10 @@ fn is_description(value: &str) -> bool {
         && words.len() > 1
         && (value.contains('.') || words.iter().any(|word| word.starts_with("passw") || word == "secret"));
     is_variable || words.iter().all(describes)
+}
+
+fn is_describing_word(word: &str) -> bool {
+    DESCRIBING_WORDS.split_whitespace().any(|known| known == word)
 }
 
 /// The words of a name in camel or snake case, in lower case.

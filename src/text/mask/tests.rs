@@ -67,6 +67,13 @@ fn a_value_is_masked_by_its_place() {
         ("{\"password\": \"§\", \"a\": 1}", "a;b,c&d"),
         ("<password>§</password>", "Xy7#kP2m"),
         ("パスワード：§（検証用）", "Xy7#kP2m"),
+        ("パスワード：§", "Max2024!"),
+        ("パスワード：§", "Ab3,xY9z"),
+        ("パスワードは§で開けます", "20240401"),
+        ("id: taro\npass: §", "12345678"),
+        ("mysql -u root -p§ shop", "sunshine"),
+        ("curl -u taro:§ https://example.com", "sunshine"),
+        ("CREATE USER app IDENTIFIED BY '§';", "sunshine"),
         ("PASSWORD=§", "(x9Kq2"),
         ("PASSWORD=§", "ab(x9Kq2z"),
     ] {
@@ -100,6 +107,15 @@ fn a_plain_word_is_masked_where_it_is_all_that_is_said_of_a_password() {
         "名前\tパスワード\t備考\n田中\t§\t\n",
         "名前,備考,パスワード\n\"田中, 太郎\",\"一行目\n\"\"二\"\"行目\",§\n佐藤,,§",
         "一覧,,\nID,パスワード,\ntaro,§,",
+        "IDとパスワードは taro / § です",
+        "ID/PW：taro, §",
+        "ID・パスワード：taro・§",
+        "P/W：§",
+        "ベーシック認証：§",
+        "パスワードは『§』です",
+        "パスワードは § に変更しました",
+        "|**ID**|**パスワード**|\n|taro|§|",
+        "|パスワード|ID|\n|§|taro|",
     ] {
         for secret in ["sunshine", "admin", "1234", "Tanaka", "abc123", "Xy7#kP2m"] {
             assert_masks(template, secret);
@@ -117,12 +133,26 @@ fn a_password_that_looks_like_one_is_masked_in_any_sentence() {
         "|パスワード|§|毎月変更|",
         "mysql --password § db",
         "The password is § until Friday",
+        "パスワードは以下です。\n§",
+        "### パスワード\n\n§\n",
+        "パスワード\n```\n§\n```",
+        "パスワード\n{code}\n§\n{/code}",
+        "パスワードは【§】です",
+        "パスワードは全て § です",
+        "Password for admin: §",
+        "パス：§",
+        "テストアカウント：taro@example.com / §",
+        "define('DB_PASSWORD', '§');",
+        "- name: DB_PASSWORD\n  value: §",
+        "|パスワード|§|§|",
     ] {
-        for secret in ["s3cr3tx9", "Tanaka2026", "Xy7#kP2m"] {
+        for secret in ["s3cr3tx9", "Tanaka2026", "Xy7#kP2m", "TANAKA2026"] {
             assert_masks(template, secret);
         }
     }
     assert_masks("APIキーは § です", RANDOM);
+    assert_masks("|環境|ID/PW|\n|検証|§|", "taro / Tanaka2026");
+    assert_masks("|ID|パスワード|\n|taro|§|", "Tanaka2026（4/1 変更）");
 }
 
 #[test]
@@ -173,6 +203,23 @@ fn requirements_and_placeholders_stay() {
         "id|password|address1\n\nパスワード|login_password|文字列\n住所|address|文字列",
         "password:\n  type: string\n  minLength: 8",
         "password: 12-characters minimum",
+        "初期パスワード：YYYYMMDD（生年月日）",
+        "パスワードは Cognito、プロフィールは RDS に保存する",
+        "パスワードは zxcvbn（スコア3以上）で強度判定する",
+        "暗証番号は「0000」「1234」を禁止する",
+        "パスワード：maxlength=64\nパスワード：readonly\nパスワード：MSG-E001\nReset password: WEB-123",
+        "The password is case-sensitive. The password is unique.\nPassword: auto-generated",
+        "'password' => 'hashed', 'password' => 'confirmed'",
+        "パスワード変更画面は Windows11 で確認する。パスワードを直した 3f2a9c1d を見る",
+        "パスワードを保存する。Windows11 で確認\nパスワード\n対象は Windows11",
+        "パス：api/v1/users\nアカウント：taro2024\nファイルパス：C:\\data1",
+        "![Password prompt](https://cdn.example.com/28ae8337ba51d93e359ef4f7ee24e79b69898962/a.svg)",
+        "docker run mysql -p3306:3306\nmysql -u root -p shop\ncurl -u taro:$PASSWORD",
+        "INSERT INTO users (id, password, role)\nSELECT id, legacy_hash, role FROM old",
+        "|項目|ユーザーID|パスワード|\n|最大長|20|1024|",
+        "|ID|パス|\n|S01|docs/a01.md|\n\n|画面名|パス|\n|一覧|index|\nファイルパス：report2024.xlsx",
+        "|テスト名|Pass|Fail|\n|unit|1204|3|",
+        "|画面|入力1|入力2|\n|ログイン|メールアドレス|パスワード|\n|商品|商品名|category|",
         "password: ^(?=.*[a-z])(?=.*[0-9]).{8,}$",
         "'password' => 'required|min:8'",
         "{\"password\": \"8 characters or more\", \"token\": \"string\"}",
@@ -237,6 +284,8 @@ fn a_text_made_to_be_slow_is_not() {
         "password ",
         "id/pw:",
         "pw|",
+        "pw Tanaka2026 ",
+        " -p",
         "\",",
         "パスワード\n",
         "　",
