@@ -28,9 +28,13 @@ const LAST_WORDS: [&str; 9] = ["", "ます", "ました", "する", "します",
 /// After such a word, these make it the name of a feature.
 const FEATURES: &str = "button|feature|option|action|command|support|script|plan|機能|手順|処理|ボタン";
 /// An issue with one of these in its summary asks for something to be undone.
-const IN_A_SUMMARY: &str = "revert|rollback|roll back|undo|リバート|ロールバック|戻し|戻す|戻せ";
-/// With one of these, a sentence tells how the issue's work would be undone, or that it need not be.
-const PLANS: &str = "れば|場合|たら|時は|際は|手順|方法|計画|方針|不要|なし|#|:|if |in case|plan";
+const IN_A_SUMMARY: &str =
+    "revert|rollback|roll back|undo|リバート|ロールバック|切り戻|切戻|巻き戻|を戻|に戻す|に戻し|に戻せ";
+/// With one of these, a sentence tells how the team would undo the issue's work, or that it need not.
+const PLANS: &str =
+    "問題があれば|問題が出|問題が起|問題が発生|問題があった|障害|手順|方法|計画|方針|不要|なし|plan|in case";
+/// These make a plan too, unless the word is one for what a program does when something fails.
+const IN_SOME_CASE: &str = "れば|場合|たら|時は|時に|際は|際に|if ";
 
 /// Another pull request's title, within this one's.
 pub struct Quoted {
@@ -141,10 +145,46 @@ fn ends_line(line: &str, word: &str) -> bool {
 /// Whether an issue itself asks for what `word` says, so that a pull request with the word does its work.
 pub fn is_asked_for(word: &str, summary: &str, description: &str) -> bool {
     let summary = caseless(summary);
-    // A program rolls back when something fails. A team plans to revert when something does, and asks for none by that.
     let is_of_a_program = word.starts_with("roll") || word == "ロールバック";
-    let is_a_plan = |sentence: &str| PLANS.split('|').any(|words| sentence.contains(words));
-    let asks = |sentence: &str| sentence.contains(word) && (is_of_a_program || !is_a_plan(sentence));
+    let asks = |sentence: &str| {
+        let has_any = |words: &str| words.split('|').any(|words| sentence.contains(words));
+        let is_a_plan = has_any(PLANS) || (has_any(IN_SOME_CASE) && !is_of_a_program);
+        sentence.contains(word) && !is_a_plan && !is_headed_by(sentence, word)
+    };
     IN_A_SUMMARY.split('|').any(|words| summary.contains(words))
         || caseless(description).split(['\n', '。']).any(asks)
+}
+
+/// `## 切り戻し`, `■切り戻し` or `Rollback: redeploy the last tag`, as a template has for every release.
+fn is_headed_by(line: &str, word: &str) -> bool {
+    let is_marked = line.trim_start().starts_with(|c: char| !c.is_alphanumeric() && !"-・".contains(c));
+    line.trim_start_matches(|c: char| !c.is_alphanumeric()).strip_prefix(word).is_some_and(|rest| {
+        rest.trim_start().starts_with([':', '】']) || (is_marked && !rest.contains(char::is_alphanumeric))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_asked_for;
+
+    #[test]
+    fn a_request_to_revert_is_told_from_a_plan_to() {
+        for (word, summary, description, is_asked) in [
+            ("revert", "Coupons", "Please revert #123.", true),
+            ("revert", "Coupons", "Please revert https://github.com/a/b/pull/1", true),
+            ("切り戻し", "クーポン", "#123 の切り戻しをお願いします", true),
+            ("切り戻し", "クーポン", "対応内容：クーポン併用の切り戻し", true),
+            ("切り戻し", "上限を元に戻す", "", true),
+            ("ロールバック", "一括登録", "失敗した場合はロールバックする。", true),
+            ("ロールバック", "一括登録", "問題があればロールバックする。", false),
+            ("ロールバック", "一括登録", "## ロールバック手順\n前の版を入れる", false),
+            ("rollback", "Import", "Rollback: redeploy the last tag", false),
+            ("切り戻し", "クーポン", "障害時には切り戻しを行う。", false),
+            ("切り戻し", "クーポン", "■切り戻し\n前の版を入れる", false),
+            ("切り戻し", "払い戻し機能の追加", "", false),
+            ("切り戻し", "差し戻し通知の追加", "", false),
+        ] {
+            assert_eq!(is_asked_for(word, summary, description), is_asked, "{summary}: {description}");
+        }
+    }
 }
