@@ -68,8 +68,9 @@ fn written(term: &Element, run: &dyn Fn(&Element) -> Text) -> Text {
             Vec::new()
         }
         "borderBox" => {
-            let is_struck =
-                |own| ["strikeH", "strikeBLTR", "strikeTLBR"].iter().any(|line| has_switch(own, line));
+            let is_struck = |own| {
+                ["strikeH", "strikeV", "strikeBLTR", "strikeTLBR"].iter().any(|line| has_switch(own, line))
+            };
             let mut boxed = part("e");
             boxed.mark(|marks| marks.is_struck |= properties.is_some_and(is_struck));
             vec![boxed]

@@ -168,6 +168,12 @@ impl NumberFormat {
         *self.colours.get(section).or(self.colours.first())?
     }
 
+    /// The same for a text, which the last section shows if it has an `@`.
+    pub fn colour_of_text(&self) -> Option<Rgb> {
+        let Kind::Digits(format) = &self.kind else { return None };
+        format.sections().last().filter(|last| last.has_text_placeholder()).and(*self.colours.last()?)
+    }
+
     pub fn hides_text(&self) -> bool {
         self.blank_sections.get(3) == Some(&true)
     }

@@ -230,6 +230,14 @@ impl Sheet {
 /// A value in its style's format and font.
 fn shown(value: &Value<'_>, style: &Style) -> Text {
     let in_font = |runs: &[Run]| styled(runs, &style.font, Some(style.background()));
+    // A format's colour only tells a number's sign, so it is not marked. It does decide whether the value is seen.
+    let in_colour = |mut text: Text, colour: Option<_>| {
+        if colour.is_some() {
+            let is_unseen = Font { colour, ..style.font }.marks(Some(style.background())).is_hidden;
+            text.mark(|marks| marks.is_hidden = is_unseen);
+        }
+        text
+    };
     let (mut text, is_hidden) = match *value {
         Value::Empty => return Text::default(),
         Value::Text(runs) => {
@@ -239,17 +247,11 @@ fn shown(value: &Value<'_>, style: &Style) -> Text {
                 }
                 None => in_font(runs),
             };
-            (text, style.format.hides_text())
+            (in_colour(text, style.format.colour_of_text()), style.format.hides_text())
         }
         Value::Number(number) => {
             let shown = style.format.number(number);
-            let mut text = in_font(&[Run::plain(shown.text)]);
-            // A format's colour only tells the sign, so it is not marked. It does decide whether the number is seen.
-            if let colour @ Some(_) = style.format.colour_of(number) {
-                let is_unseen = Font { colour, ..style.font }.marks(Some(style.background())).is_hidden;
-                text.mark(|marks| marks.is_hidden = is_unseen);
-            }
-            (text, shown.is_hidden)
+            (in_colour(in_font(&[Run::plain(shown.text)]), style.format.colour_of(number)), shown.is_hidden)
         }
         Value::Truth(is_true) if style.is_tick_box => {
             (Content::Tick(numbered_tick(is_true.into())).into(), false)

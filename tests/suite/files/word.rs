@@ -347,8 +347,9 @@ async fn what_cannot_be_put_into_words_is_named() {
         (limit(r#"<w:r><w:object><o:OLEObject r:id="gone.bin"/></w:object></w:r>"#), "mbedded"),
         (limit("") + r#"<w:altChunk r:id="gone.rtf"/>"#, "mbedded"),
         (
-            table(&[row("", ["上限は"])])
-                .replace("<w:tbl>", r#"<w:tbl><w:tblPr><w:tblStyle w:val="Gone"/></w:tblPr>"#),
+            limit("")
+                + &table(&[row("", ["", ""])])
+                    .replace("<w:tbl>", r#"<w:tbl><w:tblPr><w:tblStyle w:val="Gone"/></w:tblPr>"#),
             "table's style",
         ),
         (limit("") + &graphic("<am3d:model3d/>"), "not understood"),

@@ -67,6 +67,9 @@ async fn text_that_its_looks_hide_is_marked_hidden() {
     let colours = r#"<fgColor rgb="FF000000"/><bgColor indexed="64"/>"#;
     let painted = Parts::of(painted).replacing("xl/styles.xml", colours, "").zipped();
     assert_eq!(lines(&read(painted).await), ["[hidden: 黒塗り]"]);
+    let by_format = Format::new().set_num_format("[White]@");
+    let by_format = xlsx(|sheet| sheet.write_with_format(0, 0, "白い字", &by_format));
+    assert_eq!(lines(&read(by_format).await), ["[hidden: 白い字]"]);
     let in_table = xlsx(|sheet| sheet.add_table(0, 0, 1, 0, &Table::new())?.set_cell_format(0, 0, &white));
     assert_eq!(lines(&read(in_table).await), ["Column1"]);
 }
