@@ -9,6 +9,7 @@ mod cli;
 mod config;
 mod document;
 mod formats;
+mod function;
 mod gateway;
 mod logging;
 mod net;
@@ -59,6 +60,7 @@ pub mod internal {
     pub use crate::backlog::{Project, ProjectRoute};
     pub use crate::cli::main as cli;
     pub use crate::config::{Access, Config, Env, Format};
+    pub use crate::function::main as function;
     pub use crate::gateway::{Gateway, lambda};
     pub use crate::net::client;
     pub use crate::present::{RenderOptions, Reply};
