@@ -1,8 +1,9 @@
 //! Making a change to a text that others have changed too.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use similar::{ChangeTag, MergeResolution, TextDiff, TextMerge};
+use similar::{ChangeTag, DiffTag, MergeResolution, TextDiff, TextMerge};
 
 /// Past this, a diff settles for more lines than the fewest.
 const DIFF_TIME: Duration = Duration::from_millis(100);
@@ -23,6 +24,24 @@ pub struct Merged {
 impl Change {
     /// `current` with this change made. A part that is there already is not made again.
     pub fn made_to(&self, current: &str) -> Merged {
+        self.merge(current, |old, now, new| {
+            holding_both(old, now, new).or_else(|| side_by_side(old, now, new))
+        })
+    }
+
+    /// The same for a change that `current` is known to lack. Its lines are added even if another addition has them too.
+    pub fn newly_made_to(&self, current: &str) -> Merged {
+        self.merge(current, |old, now, new| {
+            side_by_side(old, now, new).or_else(|| holding_both(old, now, new))
+        })
+    }
+
+    /// `with_both` is given the lines where the two changes meet: as they were, are now, and would become.
+    fn merge(
+        &self,
+        current: &str,
+        with_both: impl for<'a> Fn(&[&'a str], &[&'a str], &[&'a str]) -> Option<Vec<&'a str>>,
+    ) -> Merged {
         let [old, now, new] = [&self.old, current, &self.new].map(with_plain_line_ends);
         let merge = TextMerge::from_lines(old.as_str(), now.as_str(), new.as_str());
         let [old, now, new] = [&old, &now, &new].map(|text| Vec::from_iter(text.lines()));
@@ -77,23 +96,34 @@ fn with_plain_line_ends(text: &str) -> String {
         .collect()
 }
 
-/// Both sides' lines for `old`, where one of them only added lines beside it, or holds all of the other's change.
-fn with_both<'a>(old: &[&str], now: &[&'a str], new: &[&'a str]) -> Option<Vec<&'a str>> {
+/// The side that holds all of the other's change.
+fn holding_both<'a>(old: &[&str], now: &[&'a str], new: &[&'a str]) -> Option<Vec<&'a str>> {
     let holds = |longer: &[&str], shorter: &[&str]| {
         shorter.len() >= old.len().max(1) && longer.windows(shorter.len()).any(|run| run == shorter)
     };
-    if holds(now, new) {
-        return Some(now.to_vec());
-    } else if holds(new, now) {
-        return Some(new.to_vec());
+    [(now, new), (new, now)]
+        .into_iter()
+        .find(|(longer, shorter)| holds(longer, shorter))
+        .map(|(longer, _)| longer.to_vec())
+}
+
+/// Both sides' changes to `old`, if they only touch. Of two additions at one place, that of `now` comes first.
+fn side_by_side<'a>(old: &[&'a str], now: &[&'a str], new: &[&'a str]) -> Option<Vec<&'a str>> {
+    let mut replacements = Vec::<(Range<usize>, &[&str])>::new();
+    for side in [now, new] {
+        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(old, side);
+        let changes = diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal);
+        replacements.extend(changes.map(|op| (op.old_range(), &side[op.new_range()])));
     }
-    [(now, new), (new, now)].into_iter().find_map(|(changed, added_to)| {
-        if added_to.starts_with(old) {
-            Some([changed, &added_to[old.len()..]].concat())
-        } else {
-            added_to.ends_with(old).then(|| [&added_to[..added_to.len() - old.len()], changed].concat())
-        }
-    })
+    replacements.sort_by_key(|(place, _)| (place.start, place.end));
+    replacements.dedup();
+    let (mut lines, mut kept_from) = (Vec::new(), 0);
+    for (place, added) in replacements {
+        lines.extend(old.get(kept_from..place.start)?.iter().chain(added));
+        kept_from = place.end;
+    }
+    lines.extend(&old[kept_from..]);
+    Some(lines)
 }
 
 #[cfg(test)]
@@ -115,6 +145,8 @@ mod tests {
             ("a\nb", "a\nx\nb", "a\nb\nx", Some("a\nx\nb\nx")),
             ("a\nb", "a\nx\nb", "a\nB", Some("a\nx\nB")),
             ("", "x", "y", Some("y\nx")),
+            ("a\nb\nc", "a\nB\nc", "A\nb\nc", Some("A\nB\nc")),
+            ("a\nb\nc", "a\nc", "A\nb\nC", Some("A\nC")),
             ("a\nb", "a\nx", "a\ny", None),
         ] {
             let change = Change { old: old.into(), new: new.into() };

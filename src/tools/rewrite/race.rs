@@ -19,7 +19,7 @@ use super::merge::{Change, is_same};
 use super::place::Place;
 use super::replay::Replay;
 use crate::backlog::{Params, Revised, Revision};
-use crate::text::mask::masked;
+use crate::text::mask::{MASK, masked};
 use crate::tools::call::{Failure, WriteCall};
 
 /// A repair is made again only if another write met it.
@@ -102,7 +102,14 @@ impl Race<'_> {
             if !has_moved_on {
                 outcome.map_err(|obstacle| self.other_change_lost(&lost, &obstacle))?;
             }
-            let Some(later) = later else { return Ok(()) };
+            let Some(later) = later else {
+                lost.pop();
+                return if lost.is_empty() {
+                    Ok(())
+                } else {
+                    Err(self.other_change_lost(&lost, &Obstacle::SameLines))
+                };
+            };
             (history, own) = later;
         }
     }
@@ -210,7 +217,13 @@ impl Race<'_> {
             if self.call.present.is_compact() { masked(text).into_owned() } else { text.to_owned() }
         };
         let describe = |change: &Change| {
-            let (removed, added) = Change { old: shown(&change.old), new: shown(&change.new) }.lines();
+            let change = Change { old: shown(&change.old), new: shown(&change.new) };
+            let (mut removed, mut added) = change.lines();
+            // Only a secret was changed, so its line reads the same before and after.
+            if removed.is_empty() && added.is_empty() {
+                added.extend(change.new.lines().filter(|line| line.contains(MASK)).map(String::from));
+                removed.clone_from(&added);
+            }
             json!({"removed": removed, "added": added})
         };
         changes.iter().map(describe).collect()

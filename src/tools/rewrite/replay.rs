@@ -6,7 +6,8 @@
 //! the last save is one of those results, so it is a repair, and brings nothing of its own
 //! ```
 //!
-//! Every writer comes to the same text from the same history. So it does not matter who repairs, or how many do.
+//! A writer replays from the text that it read, and takes what came before as meant. If a repair shows that an
+//! earlier save was part of a race too, it goes on from that repair's replay. So all writers come to the same text.
 
 use chrono::TimeDelta;
 
@@ -16,34 +17,55 @@ use crate::backlog::Revision;
 /// A write follows its read at once, so a text that stood for this long has no writer who has not seen it.
 const SETTLED: TimeDelta = TimeDelta::seconds(5);
 
+#[derive(Clone)]
 pub struct Replay {
     pub text: String,
-    /// What our own save replaced, where it had changed the same lines.
+    /// What gave way to a later save that had changed the same lines without seeing it.
     pub lost: Vec<Change>,
+}
+
+/// A text that a writer would save to repair the race, if it replayed from the save at `start`.
+struct Repair {
+    start: usize,
+    text: String,
 }
 
 impl Replay {
     /// `history` has the earliest save first. Ours is the one at `own`, and started from `read`.
     pub fn of(history: &[Revision], own: usize, read: &str) -> Self {
-        let mut first = history[..=own].iter().rposition(|save| is_same(&save.old, read)).unwrap_or(0);
+        let own_start = history[..=own].iter().rposition(|save| is_same(&save.old, read)).unwrap_or(0);
+        let mut first = own_start;
         while first > 0 && follows_closely(&history[first - 1], &history[first]) {
             first -= 1;
         }
-        let (race, own) = (&history[first..], own - first);
-        let mut replay = Self { text: race[0].old.clone(), lost: Vec::new() };
-        let mut repairs = Vec::<String>::new();
+        let (race, own, own_start) = (&history[first..], own - first, own_start - first);
+        // One replay from each save on.
+        let (mut replays, mut repairs) = (Vec::<Self>::new(), Vec::<Repair>::new());
         for (at, save) in race.iter().enumerate() {
-            if at == own {
-                let merged = Change { old: read.to_owned(), new: save.new.clone() }.made_to(&replay.text);
-                replay = Self { text: merged.text, lost: merged.replaced };
-            } else if !repairs.iter().any(|repair| is_same(repair, &save.new)) {
-                replay.text = likeliest_change(save, &race[..at]).made_to(&replay.text).text;
+            replays.push(Self { text: save.old.clone(), lost: Vec::new() });
+            let repaired = repairs.iter().filter(|repair| at != own && is_same(&repair.text, &save.new));
+            if let Some(start) = repaired.map(|repair| repair.start).max() {
+                let (earlier, later) = replays.split_at_mut(start + 1);
+                later.fill(earlier[start].clone());
+            } else {
+                let mut changes = likeliest_changes(save, &race[..at]);
+                // A writer who replays from a later save than we read can only guess at ours.
+                if at == own {
+                    changes[..=own_start].fill(Change { old: read.to_owned(), new: save.new.clone() });
+                }
+                for (replay, change) in replays.iter_mut().zip(changes) {
+                    let merged = change.newly_made_to(&replay.text);
+                    replay.text = merged.text;
+                    // Another writer who met a race tells of its own losses. One who met none cannot know of them.
+                    if at == own || change.old == save.old {
+                        replay.lost.extend(merged.replaced);
+                    }
+                }
             }
-            if !is_same(&replay.text, &save.new) {
-                repairs.push(replay.text.clone());
-            }
+            let unsaved = replays.iter().enumerate().filter(|(_, replay)| !is_same(&replay.text, &save.new));
+            repairs.extend(unsaved.map(|(start, replay)| Repair { start, text: replay.text.clone() }));
         }
-        replay
+        replays.swap_remove(own_start)
     }
 }
 
@@ -52,7 +74,8 @@ fn follows_closely(earlier: &Revision, later: &Revision) -> bool {
 }
 
 /// Backlog does not tell which text a writer started from. It is taken to be the one that needs the least change.
-fn likeliest_change(save: &Revision, earlier: &[Revision]) -> Change {
+/// Gives that change for a replay from each of the `earlier` saves, and then from `save` itself.
+fn likeliest_changes(save: &Revision, earlier: &[Revision]) -> Vec<Change> {
     // Two additions that share most of their lines look like an edit, which would lose one of them. Only a
     // long one is likelier to have been edited within seconds than added again.
     const COST_OF_A_REMOVED_LINE: usize = 20;
@@ -61,9 +84,15 @@ fn likeliest_change(save: &Revision, earlier: &[Revision]) -> Change {
         let (removed, added) = change.lines();
         removed.len() * COST_OF_A_REMOVED_LINE + added.len()
     };
-    // Nobody saves a text as they found it, so a return to an earlier one is an undo.
-    let starts = earlier.iter().rev().filter(|start| !is_same(&start.old, &save.new));
-    std::iter::once(save).chain(starts).map(from).min_by_key(cost).unwrap_or_else(|| from(save))
+    let mut changes = vec![from(save)];
+    for start in earlier.iter().rev() {
+        let (best, other) = (changes[changes.len() - 1].clone(), from(start));
+        // Nobody saves a text as they found it, so a return to an earlier one is an undo.
+        let is_likelier = !is_same(&other.old, &other.new) && cost(&other) < cost(&best);
+        changes.push(if is_likelier { other } else { best });
+    }
+    changes.reverse();
+    changes
 }
 
 #[cfg(test)]
@@ -91,19 +120,30 @@ mod tests {
             ("a ax ay az", 0, "a", "axyz"),
             ("a ax ay axy az", 0, "a", "axyz"),
             ("a axy az axyz azw", 0, "az", "axyzw"),
-            ("a ax ay axw", 0, "ax", "axyw"),
+            ("a ax ay axy axw", 0, "ax", "axyw"),
+            ("ab abx abX aBX AbX", 0, "abX", "ABX"),
+            ("ab abxy aby aBy Aby", 0, "aby", "ABy"),
+            ("a ax aBxy", 0, "a", "axBxy"),
             ("ab axb abx", 0, "ab", "axbx"),
             ("ab Ab abx aby", 0, "ab", "Abxy"),
             ("a aAxyz aBxyz aw", 0, "a", "aAxyzBxyzw"),
             ("a ax a axw", 0, "ax", "aw"),
-            ("a abcdefghijklmnopqrstuvx abcdefghijklmnopqrstuvX aw", 0, "a", "abcdefghijklmnopqrstuvXw"),
             ("a ax ay axw", 60, "ax", "ayw"),
+            ("a abcdefghijklmnopqrstuvx abcdefghijklmnopqrstuvX aw", 0, "a", "abcdefghijklmnopqrstuvXw"),
+            ("a ax ay axw", 0, "ax", "ayw"),
         ] {
             let lines = |letters: &str| Vec::from_iter(letters.chars().map(String::from)).join("\n");
             let history = history(&Vec::from_iter(texts.split(' ').map(lines)), seconds);
             let replay = Replay::of(&history, history.len() - 1, &lines(read));
             assert_eq!((replay.text, replay.lost.len()), (lines(wanted), 0), "{texts}");
         }
+    }
+
+    #[test]
+    fn a_change_that_a_later_writer_never_saw_is_told_as_lost() {
+        let texts = ["上限は 50", "上限は 30", "上限は 50\n追記", "最大は 50\n追記"].map(String::from);
+        let replay = Replay::of(&history(&texts, 0), 1, &texts[0]);
+        assert_eq!(Vec::from_iter(replay.lost.iter().map(|change| change.new.as_str())), ["上限は 30"]);
     }
 
     /// A process that reads, writes, and then looks and repairs until it finds nothing to do.
