@@ -19,6 +19,7 @@ mod number;
 mod overlays;
 mod palette;
 mod print_text;
+mod rows_above;
 mod shape;
 mod sheet;
 mod style;

@@ -16,6 +16,7 @@ mod names;
 mod nearby;
 mod places;
 mod private_keys;
+mod surroundings;
 mod tokens;
 mod urls;
 mod values;

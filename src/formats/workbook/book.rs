@@ -103,6 +103,7 @@ impl<'a> Book<'a> {
         let Tab { name, hidden } = self.tabs[index].clone();
         let mut part = Part { name, hidden, ..Part::default() };
         if self.is_chosen(index) {
+            sheet.add_heading_from_above();
             self.shorten_repeated_notes(&mut sheet);
             part.blocks = blocks::of(&mut sheet);
             part.is_cut = sheet.rows().end < u32::MAX;

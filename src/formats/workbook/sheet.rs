@@ -8,6 +8,7 @@ use kurbo::{Point, Rect};
 
 use super::cell::{Cell, Note, TickBox, numbered_tick};
 use super::grid::{Address, Area, Grid};
+use super::rows_above::RowsAbove;
 use super::shape::{Form, Paint, Shape};
 use super::style::{Font, Style};
 use super::text::{Run, Value, styled};
@@ -36,6 +37,7 @@ pub(super) struct Sheet {
     pub omissions: BTreeSet<Omission>,
     /// The rows that are read.
     rows: Range<u32>,
+    rows_above: RowsAbove,
     room: usize,
     room_used: usize,
 }
@@ -91,6 +93,11 @@ impl Sheet {
         self.room_used
     }
 
+    /// Comes after the last cell.
+    pub fn add_heading_from_above(&mut self) {
+        self.cells.extend(std::mem::take(&mut self.rows_above).into_heading(self.rows.start));
+    }
+
     /// This row and those below it are not read.
     pub fn cut_at(&mut self, row: u32) {
         self.rows.end = self.rows.end.min(row);
@@ -106,6 +113,9 @@ impl Sheet {
     }
 
     pub fn add_cell(&mut self, at: Address, value: &Value<'_>, style: &Rc<Style>) {
+        if at.row < self.rows.start {
+            return self.rows_above.add(at, value, style);
+        }
         if !self.rows.contains(&at.row) || !(matches!(value, Value::Empty) || self.takes_value_in(at.row)) {
             return;
         }

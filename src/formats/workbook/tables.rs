@@ -168,7 +168,11 @@ pub(super) fn find(sheet: &Sheet) -> Vec<Table> {
     let (mut sizes, mut rest) = (Vec::new(), &rows[..]);
     while !rest.is_empty() {
         // A reading that starts in the middle of a sheet most likely starts in the middle of a table.
-        let tiers = if sizes.is_empty() && sheet.rows().start > 0 { 0 } else { finder.tiers(rest) };
+        let tiers = if sizes.is_empty() && (1..=rest[0].number).contains(&sheet.rows().start) {
+            0
+        } else {
+            finder.tiers(rest)
+        };
         let length = finder.length(rest, tiers);
         sizes.push((length, tiers));
         rest = &rest[length..];

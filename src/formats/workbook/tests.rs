@@ -24,6 +24,32 @@ fn roles(fill: impl FnOnce(&mut Worksheet) -> Result<&mut Worksheet, XlsxError>)
     document.blocks().map(role).collect()
 }
 
+#[test]
+fn later_rows_keep_the_heading_that_their_passwords_are_masked_by() {
+    let mut book = Workbook::new();
+    let rows = [
+        "接続先",
+        "",
+        "環境|ID|パスワード",
+        "検証|taro|sunshine",
+        "本番|hanako|moonlight",
+        "",
+        "",
+        "備考|later",
+    ];
+    let sheet = book.add_worksheet();
+    for (row, line) in (0..).zip(rows) {
+        sheet.write_row(row, 0, line.split('|')).unwrap();
+    }
+    let bytes = book.save_to_buffer().unwrap();
+    let shown = |part| {
+        let document = read(&bytes, Some(part));
+        document.masked().unwrap_or(document).write().parts.remove(0).text
+    };
+    assert_eq!(shown("#1/rows 5-"), "環境|ID|パスワード\n本番|hanako|[masked-secret]\n備考|later\n");
+    assert_eq!(shown("#1/rows 8-"), "備考|later\n");
+}
+
 fn boxed() -> Format {
     Format::new().set_border(FormatBorder::Thin)
 }

@@ -1,21 +1,23 @@
-//! Passwords that are known by the heading of their column.
+//! Passwords and tokens that are known by the heading of their column.
 
 use std::ops::Range;
 
-use super::names::{Named, is_ambiguous, named_by, names_a_login, names_a_pair, without_remark};
+use super::names::{
+    Named, is_ambiguous, named_by, names_a_login, names_a_pair, names_fields, without_remark,
+};
 use super::places::Place;
 
 const SEPARATORS: [u8; 3] = *b"\t|,";
 /// A quote that is not closed within this many bytes is an ordinary character.
 const LONGEST_QUOTED_CELL: usize = 2000;
 
-/// A table that starts with one of these lists the properties of fields, and no accounts.
-const OF_FIELDS: [&str; 6] = ["項目", "項目名", "属性", "field", "item", "property"];
-
 /// The columns of one table that hold passwords.
 #[derive(Default)]
 pub struct PasswordColumns {
     passwords: Vec<usize>,
+    /// These hold a login and then its password: `taro/…`.
+    pairs: Vec<usize>,
+    tokens: Vec<usize>,
     /// Where headings stood in the middle of a table, they may have been data. Then an account's row has a login here.
     login: Option<usize>,
     /// Then a cell must look like a password.
@@ -32,13 +34,23 @@ impl PasswordColumns {
         let has_login = |login| cells.iter().any(|(column, cell)| *column == login && cell.is_ascii());
         let is_of_an_account = !self.may_hold_other_things && self.login.is_none_or(has_login);
         let place = if is_of_an_account { Place::Alone } else { Place::AmongNames };
-        let is_secret = |cell: &str| {
-            let word = without_remark(cell).rsplit(" / ").next().unwrap_or_default();
+        let holds = |place: Place, cell: &str| {
+            let word = without_remark(cell.split('※').next().unwrap_or_default().trim_end()).trim_start();
             word.bytes().all(|byte| byte.is_ascii_graphic()) && place.holds_a_secret(word)
         };
-        let secrets =
-            cells.iter().filter(|(column, cell)| self.passwords.contains(column) && is_secret(cell));
+        let secrets = cells.iter().filter(|(column, cell)| {
+            let after_login = cell.split_once(['/', '／']).filter(|_| self.pairs.contains(column));
+            match after_login.or_else(|| cell.split_once(" / ").filter(|_| self.passwords.contains(column))) {
+                Some((_, password)) => holds(place, password),
+                None if self.passwords.contains(column) => holds(place, cell),
+                None => self.tokens.contains(column) && holds(Place::AfterTokenName, cell),
+            }
+        });
         secrets.map(|(column, _)| *column).collect()
+    }
+
+    pub fn are_named_in(cells: &[(usize, &str)], is_first_row: bool) -> bool {
+        Self::headed_by(cells, is_first_row).is_some()
     }
 
     /// A table's definition also has a row for its password, such as `3|パスワード|PASSWORD`, and other names below it.
@@ -54,7 +66,14 @@ impl PasswordColumns {
             _ => false,
         };
         let headings = Vec::from_iter(filled().filter(|(_, cell)| names_password(cell)));
-        let (first, _) = *headings.first()?;
+        let columns = |is_meant: &dyn Fn(&str) -> bool| {
+            Vec::from_iter(filled().filter(|(_, cell)| is_meant(cell)).map(|(column, _)| column))
+        };
+        let pairs = columns(&|cell| {
+            named_by(cell).is_some() && names_a_pair(cell) && (is_first_row || names_password(cell))
+        });
+        let tokens = columns(&|cell| is_first_row && named_by(cell) == Some(Named::Token));
+        let first = headings.iter().map(|(column, _)| column).chain(&pairs).chain(&tokens).copied().next()?;
         let login =
             filled().find(|(_, cell)| names_a_login(cell) && !cell.contains('_')).map(|(column, _)| column);
         let (start, title) = filled().next()?;
@@ -64,20 +83,22 @@ impl PasswordColumns {
             && !filled().any(|(_, cell)| cell.is_ascii() && names_a_login(cell));
         (is_header && !filled().any(|(_, cell)| cell.parse::<u32>().is_ok())).then(|| Self {
             passwords: headings.iter().map(|(column, _)| *column).collect(),
+            pairs,
+            tokens,
             login: login.filter(|_| !is_first_row),
-            may_hold_other_things: is_vague || OF_FIELDS.iter().any(|name| title.eq_ignore_ascii_case(name)),
+            may_hold_other_things: is_vague || names_fields(title),
         })
     }
 }
 
-/// In CSV, tab-separated text, Markdown and Backlog's notation. A table is a run of rows with as many cells.
+/// In CSV, tab-separated text, Markdown and Backlog's notation.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     SEPARATORS.into_iter().flat_map(|separator| find_between(text, separator)).collect()
 }
 
 fn find_between(text: &str, separator: u8) -> Vec<Range<usize>> {
     let (mut found, mut columns, mut width) = (Vec::new(), PasswordColumns::default(), 0);
-    let (mut places, mut start) = (Vec::new(), 0);
+    let (mut places, mut start, mut is_below_title) = (Vec::new(), 0, false);
     if !text.as_bytes().contains(&separator) {
         return found;
     }
@@ -88,10 +109,15 @@ fn find_between(text: &str, separator: u8) -> Vec<Range<usize>> {
         if separator == b',' && places.get(1).is_some_and(|second| text[row..second.start].ends_with(", ")) {
             places.clear();
         }
-        let is_first_row = places.len() != width;
-        if is_first_row {
-            (columns, width) = (PasswordColumns::default(), places.len());
+        let is_first_row = places.len() != width || is_below_title;
+        // Between bars, a row may leave out its last cells.
+        let is_same_table = separator == b'|' && places.len().min(width) > 2;
+        if places.len() != width && !is_same_table {
+            columns = PasswordColumns::default();
         }
+        // A spreadsheet writes a title above its table as a row of the same width.
+        is_below_title = is_first_row && places.iter().filter(|place| !place.is_empty()).count() <= 1;
+        width = places.len();
         if width > 1 {
             let cells = Vec::from_iter(places.iter().map(|place| &text[place.clone()]).enumerate());
             found.extend(columns.secrets_in(&cells, is_first_row).into_iter().map(|at| places[at].clone()));

@@ -4,13 +4,11 @@ use std::ops::Range;
 
 use super::names::{Named, named_by, names_a_pair};
 use super::places::Place;
+use super::surroundings::{is_in_passing, tells_a_value};
 
 /// A name, with its remark and the spaces after it, fits in this many bytes.
 const LONGEST_LABEL: usize = 80;
 const SPACES: [char; 2] = [' ', '　'];
-/// After a word, these say that it is the password itself, and not how one is kept or checked.
-const TELLS_A_VALUE: &str =
-    "です|でした|になり|となり|になって|にしまし|にして|に変更|に設定|でお願い|でログイン|で入|で開|で解凍";
 const OPENING_QUOTES: [char; 6] = ['"', '\'', '`', '「', '『', '“'];
 const CLOSING_QUOTES: [char; 6] = ['"', '\'', '`', '」', '』', '”'];
 /// So many digits are no count of tests.
@@ -56,7 +54,7 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         if matches!(sign, Sign::Equals | Sign::Colon) {
             read_to = value.end;
         }
-        if place.holds_a_secret(&text[value.clone()]) {
+        if place.holds_a_secret(&text[value.clone()]) && !is_in_passing(text, &value) {
             found.push(value);
         }
     }
@@ -95,9 +93,11 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
         Sign::Colon if opened.starts_with("//") => return None,
         _ => opened = opened.trim_start_matches(['=', '>', ' ']),
     }
+    let mut lacks_login = false;
     if names_a_pair(label) {
         let after_login = opened.trim_start_matches(|c: char| c.is_ascii_graphic() && !"/|=:,".contains(c));
         let password = after_login.trim_start_matches(SPACES).strip_prefix(['/', '／', ',', '、', '・']);
+        lacks_login = password.is_none();
         opened = match password {
             Some(password) => password.trim_start_matches(SPACES),
             None => Some(opened).filter(|_| named == Named::Password)?,
@@ -111,7 +111,10 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
     let may_hold_separators = matches!(sign, Sign::Equals | Sign::Colon) && !is_in_list;
     let ends_value = |&(at, c): &(usize, char)| match c {
         ',' | ';' => !is_quoted && (!may_hold_separators || ends_a_setting(&rest[at + 1..])),
-        '<' | '|' => !is_quoted,
+        '<' => {
+            !is_quoted && (sign != Sign::Equals || rest[at..].chars().take(LONGEST_LABEL).any(|c| c == '>'))
+        }
+        '|' => !is_quoted,
         '&' => is_in_list,
         _ => !c.is_ascii_graphic() || "\"'`\\".contains(c),
     };
@@ -153,6 +156,8 @@ fn value_after(text: &str, sign: Sign, at: Range<usize>) -> Option<(Range<usize>
         Sign::CellBorder | Sign::LineBreak => Place::AmongNames,
         // After a bare space or を comes any word at all: `password reset`, `パスワードを Cognito へ`.
         Sign::Word if !is_quoted && !["は", " is "].contains(&&text[at]) => Place::InText,
+        // `Basic認証は CloudFront です` tells where it is done.
+        Sign::Word if lacks_login && label.ends_with("認証") => Place::InText,
         _ if is_alone => Place::Alone,
         _ => Place::InText,
     };
@@ -170,7 +175,7 @@ fn is_all_that_is_said(after: &str) -> bool {
     let next = rest.trim_start_matches([' ', '　', ',', '、']);
     let is_labelled = next.split_whitespace().next().is_some_and(|word| word.contains([':', '：']));
     !next.starts_with(|c: char| c.is_alphanumeric() || OPENING_QUOTES.contains(&c))
-        || TELLS_A_VALUE.split('|').any(|words| next.starts_with(words))
+        || tells_a_value(next)
         || (next.len() < rest.len() && is_labelled)
 }
 

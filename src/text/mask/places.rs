@@ -18,7 +18,8 @@ const DESCRIBING_WORDS: &str = "str string text char nchar nvarchar int integer 
     none empty blank default same different unknown tbd todo n a ok ng yes no on off input field box textbox \
     form type name user id email mail password pass pw pwd valid invalid correct incorrect wrong right weak \
     strong short long safe good bad fine set unset reset sent shown hidden lost kept known written read \
-    given present absent old new here there above below error mismatch sensitive unique readonly hashed confirmed encrypted";
+    given present absent old new here there above below error mismatch sensitive unique readonly hashed confirmed encrypted \
+    fails works view edit read write allow deny";
 /// How the words end that English says of a thing: `expired`, `missing`, `visible`.
 const DESCRIBING_ENDINGS: [&str; 7] = ["ed", "ing", "ble", "ive", "ary", "ent", "only"];
 
@@ -40,7 +41,7 @@ pub(super) enum Place {
 impl Place {
     pub fn holds_a_secret(self, value: &str) -> bool {
         let is_token = value.len() >= SHORTEST_TOKEN && looks_random(value);
-        let is_a_path = value.contains('/') && !value.contains(SYMBOLS);
+        let is_a_path = value.contains('/') && !value.contains(SYMBOLS) && !looks_generated(value);
         let may_be_one = match self {
             // A path, as in the shell's `PWD`, is where a thing is.
             _ if value.starts_with('/') || (self != Self::Setting && is_a_path) => {
@@ -52,15 +53,51 @@ impl Place {
             Self::AmongNames => (is_token || looks_chosen(value)) && !is_numbered_name(value),
             // Files, packages and commits are named in passing.
             Self::Nearby => {
-                looks_chosen(value)
-                    && !value.contains(['.', '_', '-'])
+                let is_joined = value.contains(['.', '_', '-']);
+                (if is_joined { is_name_and_year(value) } else { looks_chosen(value) })
                     && !is_numbered_name(value)
                     && !value.bytes().all(|byte| byte.is_ascii_hexdigit() && !byte.is_ascii_uppercase())
             }
             Self::AfterTokenName => is_token && !is_camel_case(value),
         };
-        may_be_one && !is_code(value) && !is_placeholder(value) && !is_rule(value)
+        let is_ruled_out = ((is_code(value) || is_rule(value)) && !looks_generated(value))
+            || (self != Self::Setting && is_message_id(value));
+        may_be_one && !is_placeholder(value) && !is_ruled_out
     }
+}
+
+/// Whether it is a word with a short number, as a product and its version are: `iPhone15`, `OAuth2`, `1Password`.
+pub(super) fn may_be_a_product(value: &str) -> bool {
+    let name = value.trim_matches(|c: char| c.is_ascii_digit());
+    value.len() - name.len() <= 3 && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Capitals and a number that is filled up with zeros: `E0012`, `MSGE0012`.
+fn is_message_id(value: &str) -> bool {
+    let number = value.trim_start_matches(|c: char| c.is_ascii_uppercase());
+    (3..value.len()).contains(&number.len())
+        && number.starts_with('0')
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `Acme-2026!` and `stg_Pass2026`, but not `report_2026.xlsx` or `release-2026`.
+fn is_name_and_year(value: &str) -> bool {
+    let value = value.trim_end_matches(SYMBOLS);
+    let name = value.trim_end_matches(|c: char| c.is_ascii_digit());
+    value.len() - name.len() == 4
+        && name.contains(|c: char| c.is_ascii_uppercase())
+        && name.contains(|c: char| c.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"._-".contains(&byte))
+}
+
+/// Whether capitals, small letters and digits follow each other too quickly for words: `aB3(xY)9z`, `Xy7/kP2m`.
+fn looks_generated(value: &str) -> bool {
+    let kinds: [fn(&u8) -> bool; 3] = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
+    let longest_word = value.split(|c: char| !c.is_ascii_lowercase()).map(str::len).max().unwrap_or(0);
+    longest_word <= 2
+        && !value.contains(['-', '[', '\\'])
+        && kinds.iter().all(|is_of_kind| value.as_bytes().iter().any(is_of_kind))
+        && looks_random(value)
 }
 
 /// A call, a pattern, or the place where the secret is kept.
@@ -73,7 +110,9 @@ fn is_code(value: &str) -> bool {
         is_name(name)
             && (rest.contains(')') || !looks_chosen(rest.trim_end_matches(|c: char| c.is_ascii_digit())))
     });
-    is_call || ["^", "/^", "arn:"].iter().any(|start| value.starts_with(start)) || value.contains(":/")
+    is_call
+        || ["^", "/^", "arn:", "&color("].iter().any(|start| value.starts_with(start))
+        || value.contains(":/")
 }
 
 /// `Argon2id`, `required|min:8`, `a-zA-Z0-9`, `8-64` and `8..64chars`.
@@ -82,6 +121,7 @@ fn is_rule(value: &str) -> bool {
     // `Max2024!` is someone's name and a year.
     let is_a_size = |rest: &str| {
         !rest.starts_with(|c: char| c.is_ascii_alphabetic())
+            && rest.len() < 2 * SHORTEST_TOKEN
             && !rest.contains(SYMBOLS)
             && !rest.parse().is_ok_and(|year: u32| (1950..2040).contains(&year))
     };
@@ -113,10 +153,12 @@ fn looks_chosen(value: &str) -> bool {
         && (has_symbol || (digits > 0 && !value.contains('.')))
 }
 
-/// `address1`, `newPassword2`.
+/// `address1`, `newPassword2`, `txtPass01`.
 fn is_numbered_name(value: &str) -> bool {
-    let name = value.strip_suffix(|c: char| c.is_ascii_digit()).unwrap_or(value);
-    name.starts_with(|c: char| c.is_ascii_lowercase())
+    let name = value.trim_end_matches(|c: char| c.is_ascii_digit());
+    let longest_number = if name.contains(|c: char| c.is_ascii_uppercase()) { 2 } else { 1 };
+    value.len() - name.len() <= longest_number
+        && name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
 }
 

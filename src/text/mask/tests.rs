@@ -75,6 +75,22 @@ fn a_value_is_masked_by_its_place() {
         ("curl -u taro:§ https://example.com", "sunshine"),
         ("CREATE USER app IDENTIFIED BY '§';", "sunshine"),
         ("PASSWORD=§", "(x9Kq2"),
+        ("{\"password\": \"§\"}", "aB3(xY)9z"),
+        ("DB_PASSWORD=\"§\"", "Ab3|xY9z"),
+        ("DB_PASSWORD=§", "^aB3xY9z"),
+        ("DB_PASSWORD=§", "aB3<xY9z"),
+        ("パスワード：§", "Xy7/kP2m"),
+        ("パスワードは以下です。\n§", "Acme-2026!"),
+        ("define('DB_PASSWORD', '§');", "stg_Pass2026"),
+        ("パスワードは § でログインできます", "admin123"),
+        ("sshpass -p § ssh host", "sunshine"),
+        ("mysql -u root \\\n  -p§", "sunshine"),
+        ("シークレットキー：§", RANDOM),
+        ("ENCRYPTION_KEY=§", RANDOM),
+        ("APIキーは以下です。\n§", RANDOM),
+        ("APIキー　§", RANDOM),
+        ("|サービス|APIキー|\n|地図|§|", RANDOM),
+        ("APP_KEY=§", &format!("base64:{RANDOM}=")),
         ("PASSWORD=§", "ab(x9Kq2z"),
     ] {
         assert_masks(template, secret);
@@ -145,6 +161,18 @@ fn a_password_that_looks_like_one_is_masked_in_any_sentence() {
         "define('DB_PASSWORD', '§');",
         "- name: DB_PASSWORD\n  value: §",
         "|パスワード|§|§|",
+        "Test accounts,,\nRole,Email,Password\nadmin,a@example.com,§",
+        "検証用,,\n権限,ID,PASS\n管理者,admin,§",
+        "接続情報,,\n環境,URL,パスワード\n検証,https://a.example,§",
+        "| ID | パスワード | 備考 |\n|---|---|---|\n| admin | § |\n| taro | § | 退職 |",
+        "|項目|値|\n|パスワード|§|",
+        "DB_PASSWORD_PROD=§",
+        "パスワード①：§",
+        "ﾊﾟｽﾜｰﾄﾞ：§",
+        "<property name=\"password\" value=\"§\"/>",
+        "パスワード：&color(red) { § }",
+        "認証情報：admin / §",
+        "Login: admin / §",
     ] {
         for secret in ["s3cr3tx9", "Tanaka2026", "Xy7#kP2m", "TANAKA2026"] {
             assert_masks(template, secret);
@@ -152,6 +180,9 @@ fn a_password_that_looks_like_one_is_masked_in_any_sentence() {
     }
     assert_masks("APIキーは § です", RANDOM);
     assert_masks("|環境|ID/PW|\n|検証|§|", "taro / Tanaka2026");
+    assert_masks("|環境|ID/PW|\n|検証|§|", "taro/Tanaka2026");
+    assert_masks("|環境|アカウント|\n|検証|§|", "taro / Tanaka2026");
+    assert_masks("|ID|パスワード|\n|taro|§|", "Tanaka2026 ※初回変更");
     assert_masks("|ID|パスワード|\n|taro|§|", "Tanaka2026（4/1 変更）");
 }
 
@@ -218,6 +249,14 @@ fn requirements_and_placeholders_stay() {
         "INSERT INTO users (id, password, role)\nSELECT id, legacy_hash, role FROM old",
         "|項目|ユーザーID|パスワード|\n|最大長|20|1024|",
         "|ID|パス|\n|S01|docs/a01.md|\n\n|画面名|パス|\n|一覧|index|\nファイルパス：report2024.xlsx",
+        "|項目|エラーコード|\n|パスワード|E1002|\n\n|論理名|物理名|\n|パスワード|PSWD|\n\n|項目|桁数|\n|パスワード|1024|",
+        "|2|パスワード|txtPass01|password|\n\n|2|パスワード|MSGE0012|",
+        "|権限|ユーザー名|パスワード|\n|admin|edit|edit|\n|member|view|deny|",
+        "パスワードが違う場合は MSGE0012 を表示する\nパスワード：E0012（未入力）",
+        "パスワードを入力すると iPhone15 で画面が崩れる。パスワードは OAuth2 に置き換える",
+        "パスワードは Microsoft365 と共通にする。パスワードは 1Password に保存しています",
+        "Basic認証は CloudFront です\nReset password: fails\nmysql のログ\nfind . -print",
+        "トークンの検証は 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39 で直した\nログイン：/login/v2",
         "|テスト名|Pass|Fail|\n|unit|1204|3|",
         "|画面|入力1|入力2|\n|ログイン|メールアドレス|パスワード|\n|商品|商品名|category|",
         "password: ^(?=.*[a-z])(?=.*[0-9]).{8,}$",
