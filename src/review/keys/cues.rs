@@ -78,7 +78,7 @@ const ENDINGS: [(Cue, &str); 4] = [
          が原因|に起因|に伴|の完了後|のリリース後|のよう|の形式|introduced|added|was",
     ),
     (Cue::Related, "を参照|参照|も参照|に関連|と関連"),
-    (Cue::Own, "の対応|を対応|に対応|対応|の修正|を修正|の実装|を実装|を解決|をクローズ"),
+    (Cue::Own, "の対応|を対応|に対応|対応|の修正|を修正|の実装|を実装|を解決|をクローズ|をリリースします"),
 ];
 
 /// Whether `word` at `at` is no piece of a longer word, as `例` is of `例外` and `fix` of `prefix`.
@@ -144,6 +144,15 @@ pub fn around(before: &str, after: &str) -> Option<Cue> {
 /// Whether a particle follows a key. Anything else is taken for the issue's summary.
 pub fn goes_on_as_a_sentence(after: &str) -> bool {
     after.trim_start_matches([' ', '>']).starts_with(['は', 'が', 'を', 'に', 'で', 'と', 'の', 'も', 'へ'])
+}
+
+/// Whether a summary's key tells where the work comes from: `WEB-32 の横展開`, `WEB-32 対応時のバグ`.
+pub fn is_a_source(before: &str, after: &str) -> bool {
+    let after = after.trim_start_matches([' ', '>']);
+    let after_work = ITS_WORK.iter().find_map(|work| after.strip_prefix(work));
+    !before.trim_end().ends_with([',', '、', '/', '・', 'と', '&', '+'])
+        && after_work.unwrap_or(after).starts_with(['の', 'で', '時', '漏'])
+        && !after_work.is_some_and(|rest| rest.starts_with("です"))
 }
 
 /// The cue that the text after a key starts with.

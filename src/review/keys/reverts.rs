@@ -16,6 +16,8 @@ const BEFORE_A_KEY: &str = "revert|reverts|reverted|reverting|revert of|roll bac
 const ITS_WORK: [&str; 5] = ["の対応", "の修正", "の実装", "の変更", "のマージ"];
 /// After a key and `を`.
 const VERBS: &str = "revert|リバート|ロールバック|切り戻|巻き戻|差し戻|取り消|元に戻|戻";
+/// These may come before such a verb.
+const ADVERBS: &str = "一旦|いったん|一度|一時的に|暫定的に|急遽|緊急で|すべて|全て";
 /// After a key and `の`. Others, such as `差し戻し`, may be a summary or a review's outcome.
 const NOUNS: &str = "revert|リバート|切り戻";
 /// Words that only ever undo a change, and words that a program may also do to its data.
@@ -29,12 +31,18 @@ const LAST_WORDS: [&str; 9] = ["", "ます", "ました", "する", "します",
 const FEATURES: &str = "button|feature|option|action|command|support|script|plan|機能|手順|処理|ボタン";
 /// An issue with one of these in its summary asks for something to be undone.
 const IN_A_SUMMARY: &str =
-    "revert|rollback|roll back|undo|リバート|ロールバック|切り戻|切戻|巻き戻|を戻|に戻す|に戻し|に戻せ";
-/// With one of these, a sentence tells how the team would undo the issue's work, or that it need not.
-const PLANS: &str =
-    "問題があれば|問題が出|問題が起|問題が発生|問題があった|障害|手順|方法|計画|方針|不要|なし|plan|in case";
-/// These make a plan too, unless the word is one for what a program does when something fails.
-const IN_SOME_CASE: &str = "れば|場合|たら|時は|時に|際は|際に|if ";
+    "revert|rollback|roll back|undo |リバート|ロールバック|切り戻|切戻|巻き戻|を戻|に戻す|に戻し|に戻せ";
+/// The stems of the words that an issue may ask for a revert with, and of those for what a program does.
+const ASKING_OF_PEOPLE: &str = "revert|リバート|切り戻|切戻";
+const ASKING_OF_A_PROGRAM: &str = "rollback|roll back|rolled back|rolls back|ロールバック";
+/// Before such a word, these make it a plan for some day.
+const IN_SOME_CASE: &str = "れば|場合|たら|時は|時に|際は|際に|if |in case";
+/// These are only polite.
+const SOFTENERS: [&str; 5] = ["可能であれば", "できれば", "出来れば", "よろしければ", "if possible"];
+/// A plan that names one of these is the team's, and not a program's.
+const TROUBLES: &str = "問題|障害|problem|incident";
+/// After such a word, these make it something to do, or to build.
+const DOING: &str = "す|します|して|したい|する|を行|を実施|をお願い|お願い|ができ|でき|を可能|機能";
 
 /// Another pull request's title, within this one's.
 pub struct Quoted {
@@ -88,6 +96,9 @@ pub fn is_undoing_branch(branch: &str) -> bool {
 
 /// Whether the words on either side of a key say that it is undone.
 pub fn is_said_of_key(before: &str, after: &str) -> bool {
+    if is_conditional(before.rsplit(". ").next().unwrap_or_default()) {
+        return false;
+    }
     let before = before.trim_end_matches(|c: char| !c.is_alphanumeric());
     let is_labelled = BEFORE_A_KEY.split('|').filter_map(|word| before.strip_suffix(word)).any(|lead| {
         !lead.ends_with(|c: char| c.is_ascii_alphabetic())
@@ -100,7 +111,7 @@ pub fn is_said_of_key(before: &str, after: &str) -> bool {
     }
     let after = ITS_WORK.iter().find_map(|work| after.strip_prefix(work)).unwrap_or(after);
     let (words, rest) = match after.strip_prefix('を') {
-        Some(rest) => (VERBS, rest),
+        Some(rest) => (VERBS, ADVERBS.split('|').find_map(|word| rest.strip_prefix(word)).unwrap_or(rest)),
         None => (NOUNS, after.trim_start_matches('の')),
     };
     is_labelled
@@ -144,28 +155,53 @@ fn ends_line(line: &str, word: &str) -> bool {
 
 /// Whether an issue itself asks for what `word` says, so that a pull request with the word does its work.
 pub fn is_asked_for(word: &str, summary: &str, description: &str) -> bool {
-    let summary = caseless(summary);
-    let is_of_a_program = word.starts_with("roll") || word == "ロールバック";
+    let is_of_a_program = has_any(word, ASKING_OF_A_PROGRAM);
+    let stems = if is_of_a_program { ASKING_OF_A_PROGRAM } else { ASKING_OF_PEOPLE };
     let asks = |sentence: &str| {
-        let has_any = |words: &str| words.split('|').any(|words| sentence.contains(words));
-        let is_a_plan = has_any(PLANS) || (has_any(IN_SOME_CASE) && !is_of_a_program);
-        sentence.contains(word) && !is_a_plan && !is_headed_by(sentence, word)
+        stems.split('|').filter_map(|stem| sentence.split_once(stem)).any(|(before, after)| {
+            let is_a_plan = is_conditional(before) && (!is_of_a_program || has_any(before, TROUBLES));
+            !is_a_plan && is_something_to_do(before, after)
+        })
     };
-    IN_A_SUMMARY.split('|').any(|words| summary.contains(words))
-        || caseless(description).split(['\n', '。']).any(asks)
+    let description = caseless(description);
+    has_any(&caseless(summary), IN_A_SUMMARY)
+        || description.split(['\n', '。']).flat_map(|text| text.split(". ")).any(asks)
 }
 
-/// `## 切り戻し`, `■切り戻し` or `Rollback: redeploy the last tag`, as a template has for every release.
-fn is_headed_by(line: &str, word: &str) -> bool {
-    let is_marked = line.trim_start().starts_with(|c: char| !c.is_alphanumeric() && !"-・".contains(c));
-    line.trim_start_matches(|c: char| !c.is_alphanumeric()).strip_prefix(word).is_some_and(|rest| {
-        rest.trim_start().starts_with([':', '】']) || (is_marked && !rest.contains(char::is_alphanumeric))
-    })
+/// The word has an object or is a verb, unlike in a template's `## 切り戻し`, `切り戻し可否` or `Rollback: redeploy`.
+fn is_something_to_do(before: &str, after: &str) -> bool {
+    let after =
+        after.strip_prefix('し').filter(|rest| !rest.starts_with(['ま', 'て', 'た'])).unwrap_or(after);
+    let starts_with_any = |text: &str, words: &str| words.split('|').any(|word| text.starts_with(word));
+    let is_last = !after.contains(char::is_alphanumeric);
+    let object = after.strip_prefix(' ').filter(|next| !starts_with_any(next, FEATURES));
+    let has_english_object =
+        object.is_some_and(|next| next.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '#'));
+    has_english_object
+        || (starts_with_any(after, DOING) && !has_any(after, "ない|ません|不要|方法|手順"))
+        || (is_last && before.trim_end().ends_with(['の', 'を']))
+        || (is_last && is_conditional(before))
+}
+
+fn is_conditional(clause: &str) -> bool {
+    let clause = SOFTENERS.iter().fold(clause.to_owned(), |clause, words| clause.replace(words, ""));
+    has_any(&clause, IN_SOME_CASE)
+}
+
+fn has_any(text: &str, words: &str) -> bool {
+    words.split('|').any(|word| text.contains(word))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::is_asked_for;
+    use super::{is_asked_for, is_said_of_key};
+
+    #[test]
+    fn a_pull_requests_own_plan_for_trouble_undoes_nothing() {
+        assert!(is_said_of_key("障害のため ", "を切り戻します"));
+        assert!(!is_said_of_key("問題があれば ", "を切り戻します"));
+        assert!(!is_said_of_key("if it breaks, revert ", ""));
+    }
 
     #[test]
     fn a_request_to_revert_is_told_from_a_plan_to() {
@@ -181,6 +217,18 @@ mod tests {
             ("rollback", "Import", "Rollback: redeploy the last tag", false),
             ("切り戻し", "クーポン", "障害時には切り戻しを行う。", false),
             ("切り戻し", "クーポン", "■切り戻し\n前の版を入れる", false),
+            ("切り戻し", "クーポン", "障害が出ているため、#123 の切り戻しをお願いします", true),
+            ("切り戻し", "クーポン", "不要になったため切り戻しをお願いします", true),
+            ("切り戻し", "クーポン", "対応方針：#123 の切り戻し", true),
+            ("切り戻し", "クーポン", "可能であれば本日中に切り戻してください", true),
+            ("revert", "クーポン", "#123 を切り戻す", true),
+            ("切り戻し", "クーポン", "#123 をリバートしてください", true),
+            ("revert", "Coupons", "Please revert #12, see the explanation. Tell me if it fails.", true),
+            ("rollback", "Import", "If a row fails, roll back the import.", true),
+            ("revert", "Fix undocumented API limit", "## How to revert", false),
+            ("revert", "Coupons", "If sales drop, revert this change.", false),
+            ("切り戻し", "クーポン", "## 切り戻しについて\n## リリース・切り戻し\n切り戻し可否：可", false),
+            ("切り戻し", "クーポン", "- [ ] 切り戻し確認\n|切り戻し|可|\n5. 切り戻し\n切り戻しは不要", false),
             ("切り戻し", "払い戻し機能の追加", "", false),
             ("切り戻し", "差し戻し通知の追加", "", false),
         ] {

@@ -330,6 +330,11 @@ fn on_line(line: &Scanned, found_in: FoundIn, fallback: Cue) -> Vec<Sighting> {
     }
     let (mut sightings, mut is_listed) = (Vec::new(), false);
     let mut start = 0;
+    let is_headed_by_key = found_in == FoundIn::Title
+        && line.keys.first().is_some_and(|first| {
+            !cues::goes_on_as_a_sentence(between(first.place.end, text.len()))
+                && cues::around(between(0, first.place.start), "").is_none_or(|cue| cue == Cue::Own)
+        });
     for (at, list) in lists.iter().enumerate() {
         let end = list[list.len() - 1].place.end;
         let before = between(start, list[0].place.start);
@@ -342,6 +347,7 @@ fn on_line(line: &Scanned, found_in: FoundIn, fallback: Cue) -> Vec<Sighting> {
         is_listed = found_in == FoundIn::Body && starts_item && !cues::goes_on_as_a_sentence(after);
         let cue = match cues::around(before, after).unwrap_or(fallback) {
             Cue::Unmarked if is_listed => Cue::Listed,
+            Cue::Own if at > 0 && is_headed_by_key && cues::is_a_source(before, after) => Cue::Background,
             cue => cue,
         };
         sightings.extend(list.iter().map(|found| Sighting {
