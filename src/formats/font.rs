@@ -43,8 +43,7 @@ impl Font {
         // The automatic colour turns white on dark shading, but not under a dark highlight.
         let ink = self.colour.or(self.highlight.map(|_| Rgb::BLACK));
         let blends_in = ink.zip(fill.or(backdrop)).is_some_and(|(ink, behind)| look_alike(ink, behind));
-        if blends_in
-            || (self.is_hollow && !self.is_outlined)
+        if ((blends_in || self.is_hollow) && !self.is_outlined)
             || self.points.is_some_and(|points| points <= TINY_POINTS)
         {
             return Marks { is_hidden: true, ..Marks::default() };

@@ -18,6 +18,9 @@ fn text(math: &Element, run: &dyn Fn(&Element) -> Text) -> Text {
         let follows = is_factor(math.children[..index].last(), |before| before.chars().last());
         line.append(match term.name() {
             "f" if is_followed || follows => around("(", written, ")"),
+            "borderBox" | "box" if (is_followed || follows) && written.plain().contains('/') => {
+                around("(", written, ")")
+            }
             "sSup" | "sSub" | "sSubSup" | "rad" if is_followed => around("", written, " "),
             _ => written,
         });

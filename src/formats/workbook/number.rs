@@ -74,6 +74,8 @@ fn built_in(id: u32) -> &'static str {
 pub(super) struct NumberFormat {
     kind: Kind,
     epoch: Epoch,
+    /// All of the format, whatever its kind, to tell which section shows a value.
+    parsed: Option<ssfmt::NumberFormat>,
     /// For each of the sections between its semicolons, whether it shows nothing.
     blank_sections: Vec<bool>,
     /// The colour that each of them sets, as `[Red]` does.
@@ -113,20 +115,30 @@ impl NumberFormat {
         let has_date = letters.contains(['y', 'd', 'e', 'g', 'r'])
             || letters.contains("aaa")
             || (letters.contains('m') && !has_time);
-        let kind = match ssfmt::NumberFormat::parse(&portable) {
+        let parsed = ssfmt::NumberFormat::parse(&portable).ok();
+        let kind = match parsed.clone() {
             _ if has_date && !has_elapsed => Kind::Date,
-            Ok(format) if !format.sections().iter().all(is_within_reach) => Kind::General,
-            Ok(format) if has_elapsed => Kind::Duration(format),
-            Ok(format) if has_time => Kind::Clock(format),
-            Ok(format) => Kind::Digits(format),
-            Err(_) => Kind::General,
+            Some(format) if !format.sections().iter().all(is_within_reach) => Kind::General,
+            Some(format) if has_elapsed => Kind::Duration(format),
+            Some(format) if has_time => Kind::Clock(format),
+            Some(format) => Kind::Digits(format),
+            None => Kind::General,
         };
-        Self { kind, epoch, blank_sections, colours }
+        Self { kind, epoch, parsed, blank_sections, colours }
+    }
+
+    /// The sections are for positive numbers, negative ones, zero and text, unless they have conditions.
+    fn section_of(&self, value: f64) -> usize {
+        let by_condition = self.parsed.as_ref().filter(|format| format.has_condition()).and_then(|format| {
+            let chosen = section_for(format, value)?;
+            format.sections().iter().position(|section| std::ptr::eq(section, chosen))
+        });
+        by_condition.unwrap_or(if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) })
     }
 
     /// A value that the format hides, or cannot show, comes as a plain number.
     pub fn number(&self, value: f64) -> Shown {
-        let section = section_by_sign(value);
+        let section = self.section_of(value);
         let has_conditions = matches!(&self.kind, Kind::Digits(format) if format.has_condition());
         let is_blank = self.blank_sections.get(section).or(self.blank_sections.first()) == Some(&true);
         if is_blank && !has_conditions {
@@ -158,20 +170,17 @@ impl NumberFormat {
 
     /// The colour that the format gives this number, in place of its font's.
     pub fn colour_of(&self, value: f64) -> Option<Rgb> {
-        let section = match &self.kind {
-            Kind::Digits(format) if format.has_condition() => {
-                let chosen = section_for(format, value)?;
-                format.sections().iter().position(|section| std::ptr::eq(section, chosen))?
-            }
-            _ => section_by_sign(value),
-        };
-        *self.colours.get(section).or(self.colours.first())?
+        *self.colours.get(self.section_of(value)).or(self.colours.first())?
     }
 
     /// The same for a text, which the last section shows if it has an `@`.
     pub fn colour_of_text(&self) -> Option<Rgb> {
-        let Kind::Digits(format) = &self.kind else { return None };
-        format.sections().last().filter(|last| last.has_text_placeholder()).and(*self.colours.last()?)
+        self.parsed
+            .as_ref()?
+            .sections()
+            .last()
+            .filter(|last| last.has_text_placeholder())
+            .and(*self.colours.last()?)
     }
 
     pub fn hides_text(&self) -> bool {
@@ -200,11 +209,6 @@ impl NumberFormat {
         let moment = day_zero?.and_hms_opt(0, 0, 0)?.checked_add_signed(elapsed)?;
         Some(moment.to_string().trim_end_matches(" 00:00:00").to_owned())
     }
-}
-
-/// The sections are for positive numbers, negative ones, zero and text, unless they have conditions.
-fn section_by_sign(value: f64) -> usize {
-    if value < 0.0 { 1 } else { 2 * usize::from(value == 0.0) }
 }
 
 /// From what stands in the brackets of `[White]`, `[白]` or `[Color2]`.
