@@ -36,7 +36,10 @@ impl Strike {
             // A longer run is a rule or a fence.
             let is_run = opening == closing && [before, after].contains(&mark.chars().next());
             let code_before = code.partition_point(|range| range.start <= at);
+            // SQL has `LIKE '%%'`.
+            let is_quoted = before == after && matches!(before, Some('\'' | '"'));
             if is_run
+                || is_quoted
                 || before == Some('\\')
                 || code[..code_before].last().is_some_and(|range| range.contains(&at))
             {

@@ -1,6 +1,7 @@
 //! What a context lacks: for a model in `unread`, and for a person in the note.
 
 use crate::backlog::{Id, IssueId, IssueKey, Link, PageId};
+use crate::formats::Unreadable;
 use crate::passages::names::stem;
 use crate::present::follow_up::FollowUp;
 use crate::present::unread::{Source, Unread, Why};
@@ -159,7 +160,7 @@ fn unread(Gap { part, reason }: Gap) -> Unread {
         Part::Outside(link) => Source::new(link, None),
         Part::FurtherLinks(of) => Source::new(format!("The later links in {of}"), None),
     };
-    if reason == Reason::Unavailable {
+    if matches!(reason, Reason::Unavailable | Reason::Unreadable(Unreadable::UnknownKind)) {
         source.call = None;
     }
     source.unread(Why::NotRead(reason))

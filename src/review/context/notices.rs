@@ -215,9 +215,11 @@ fn is_japanese_headline(line: &str) -> bool {
     let place = place.trim().trim_end_matches(['に', 'へ']).trim_end_matches("ブランチ").trim();
     let is_branch =
         (place.is_ascii() && !place.contains(' ')) || (place.starts_with('[') && place.ends_with([')', ']']));
+    // A name that is written in hiragana may hold what would elsewhere be a particle.
+    let is_in_hiragana = name.chars().all(|c| matches!(c, 'ぁ'..='ん' | ' ' | '　'));
     is_branch
         && name.chars().count() <= 30
-        && !name.contains(['、', '。', 'を', 'は', 'が', 'で', 'に', 'の'])
+        && (is_in_hiragana || !name.contains(['、', '。', 'を', 'は', 'が', 'で', 'に', 'の']))
 }
 
 /// `<name> pushed 2 commits to <branch>`, or `<name> opened a pull request`

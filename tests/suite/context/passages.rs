@@ -1,6 +1,6 @@
 //! The passages of an issue's documents that its change needs.
 
-use backlog_mcp::internal::{estimate, shapes};
+use backlog_mcp::internal::{Fault, estimate, shapes};
 use proptest::prelude::*;
 use rust_xlsxwriter::Workbook;
 use serde_json::{Value, json};
@@ -346,6 +346,30 @@ async fn a_documents_child_pages_are_named() {
     app.add("documents", [shapes::document(&moongift(), &parent, "注文API", "概要"), below]);
     let issue = app.issue("MOONGIFT-9").await.json;
     assert_eq!(app.follow(entry(&issue, "エラー")).await.json["plain"], "409 を返す");
+}
+
+#[tokio::test]
+async fn a_sources_child_page_is_called_irrelevant_only_if_it_seems_so() {
+    let app = with_issue("", Vec::new()).await;
+    let id = |number: usize| format!("{number:032x}");
+    let titles = ["注文登録の画面", "注文登録の入力", "注文登録の権限", "注文登録の通知", "忘年会"];
+    let child = |(title, number): (&str, usize)| {
+        shapes::with(shapes::document(&moongift(), &id(number), title, "本文"), json!({"parentId": id(77)}))
+    };
+    app.add("documents", [shapes::document(&moongift(), &id(77), "設計", "目次")]);
+    app.add("documents", Vec::from_iter(titles.into_iter().zip(80..).map(child)));
+    app.sample.inject(move |seen| {
+        (80..84).any(|number| seen.path.ends_with(&id(number))).then_some(Fault::Error(400, 7))
+    });
+    let arguments = json!({
+        "title": "MOONGIFT-9 注文登録",
+        "sources": [format!("{}/alias/document/{}", app.sample.url, id(77))],
+    });
+    let answer = review(&app, arguments).await.json;
+    for title in titles {
+        let why = entry(&answer, title)["why"].as_str().unwrap();
+        assert_eq!(why.starts_with("Does not seem"), title == "忘年会", "{title}: {why}");
+    }
 }
 
 #[tokio::test]

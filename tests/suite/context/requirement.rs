@@ -130,6 +130,7 @@ async fn only_a_machines_notice_is_folded() {
         (format!("taroさんがプルリクエストをマージしました\n\n+ [一覧]({PULL}) (#7)"), true),
         (format!("Jane Doe pushed 2 commits to main\n* Fix it ([1f2e3d4]({COMMIT}))"), true),
         (format!("jdoe opened a pull request:\n- [[Paging>{PULL}]]"), true),
+        (format!("たにのりおさんがプルリクエストをマージしました\n\n+ [一覧]({PULL}) (#7)"), true),
         ("山田さんがプッシュしました".into(), false),
         (
             format!("山田さんがプッシュしました\n+ [直す]({COMMIT})\nただし上限は 30 件にしてください。"),

@@ -12,11 +12,12 @@ use super::Leads;
 use super::opened::{Opened, by_document, ruled_out};
 use super::supplied::{SuppliedFile, shared_entry};
 use crate::backlog::{
-    AllowedFile, Error, FolderPath, IdOrKey, Link, PageId, ProjectKey, Result, Session, SharedEntry,
+    AllowedFile, DocumentId, Error, FolderPath, IdOrKey, Link, PageId, ProjectKey, Result, Session,
+    SharedEntry,
 };
 use crate::passages::names::{is_definitions, is_outdated_folder, is_reference};
 use crate::passages::{self, Change, Supplied, ids_in, ids_used_by, rank_names};
-use crate::review::context::gap::{Gaps, Part, Reason};
+use crate::review::context::gap::{ChildPage, Gaps, Part, Reason};
 use crate::review::context::pages::{LinkedPage, descendants, read_page};
 use crate::search::{Walk, folder_of};
 
@@ -141,24 +142,40 @@ impl Found {
         let tree = async { session.project(&IdOrKey::Key(project)).await?.document_tree().await }.await;
         page.page.mark_if_trashed(tree.as_ref().ok());
         self.add_page(page, Supplied::BySources, url);
-        let children = descendants(&tree?, document);
-        let scores = rank_names(&Vec::from_iter(children.iter().map(|child| child.title.as_str())), change);
-        let mut ranked = Vec::from_iter(children.iter().zip(scores).filter(|(_, score)| *score > 0.0));
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let ids =
-            ranked.iter().map(|(child, _)| PageId::Document(child.id.clone())).filter(|id| is_new(self, id));
-        let read =
-            join_all(Vec::from_iter(ids.take(MAX_CHILD_PAGES)).into_iter().map(|id| read_page(session, id)))
-                .await;
-        read.into_iter().flatten().for_each(|page| self.add_page(page, Supplied::BySources, url));
-        let others = Vec::from_iter(
-            children.into_iter().filter(|child| is_new(self, &PageId::Document(child.id.clone()))),
-        );
-        if !others.is_empty() {
-            self.not_followed
-                .push((Part::ChildPages { of: document.clone(), pages: others }, Reason::NotRelevant));
-        }
+        let mut children = descendants(&tree?, document);
+        children.retain(|child| is_new(self, &PageId::Document(child.id.clone())));
+        self.read_likeliest_children(session, document, children, url, change).await;
         Ok(())
+    }
+
+    /// The others are named, with why each was not read.
+    async fn read_likeliest_children(
+        &mut self,
+        session: &Session,
+        parent: &DocumentId,
+        children: Vec<ChildPage>,
+        origin: &str,
+        change: &Change<'_>,
+    ) {
+        let scores = rank_names(&Vec::from_iter(children.iter().map(|child| child.title.as_str())), change);
+        let mut ranked = Vec::from_iter(children.into_iter().zip(scores));
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let relevant = ranked.partition_point(|(_, score)| *score > 0.0);
+        let children = Vec::from_iter(ranked.into_iter().map(|(child, _)| child));
+        let (likely, unlikely) = children.split_at(relevant);
+        let (chosen, beyond) = likely.split_at(relevant.min(MAX_CHILD_PAGES));
+
+        let part = |pages: &[ChildPage]| Part::ChildPages { of: parent.clone(), pages: pages.to_vec() };
+        let reads = chosen.iter().map(|child| read_page(session, PageId::Document(child.id.clone())));
+        for (child, read) in chosen.iter().zip(join_all(Vec::from_iter(reads)).await) {
+            match read {
+                Ok(page) => self.add_page(page, Supplied::BySources, origin),
+                Err(error) => self.failures.push((part(std::slice::from_ref(child)), error)),
+            }
+        }
+        for (pages, reason) in [(beyond, Reason::OverLimit), (unlikely, Reason::NotRelevant)] {
+            self.not_followed.extend((!pages.is_empty()).then(|| (part(pages), reason)));
+        }
     }
 
     /// Its comments and files are named, and not read.
