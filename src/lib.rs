@@ -1,4 +1,4 @@
-//! An MCP server on AWS Lambda that gives CodeRabbit the Backlog issue behind each pull request.
+//! An MCP server on AWS Lambda that gives an AI code reviewer the Backlog issue behind each pull request.
 //!
 //! This library exists so that the two programs and their tests can share code. It offers no Rust
 //! API: the interface is the tools, the settings and the commands that the README describes.

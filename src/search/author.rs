@@ -41,6 +41,8 @@ struct Name(String);
 
 impl Name {
     fn new(written: &str) -> Self {
+        // Git writes `Taro Yamada <taro@example.com>`.
+        let written = written.split_once(" <").map_or(written, |(name, _)| name);
         Self(caseless(written).trim().trim_start_matches('@').trim_end_matches("さん").to_owned())
     }
 

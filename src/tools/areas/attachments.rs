@@ -65,7 +65,7 @@ pub fn tools() -> Vec<Tool> {
     vec![
         Tool::reads(
             "get_file",
-            "Reads an Office, PDF, text, image, zip or draw.io file, by url or by fileId and its owner (projectKey and path if shared). part picks a sheet, section, pages or zip entry.",
+            "Reads an Office, PDF, mail, text, image, zip or draw.io file, by url or by fileId and its owner (projectKey and path if shared). part picks a sheet, section, pages or zip entry.",
             get_file,
         ),
         Tool::reads(

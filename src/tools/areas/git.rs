@@ -9,6 +9,7 @@ use super::prelude::*;
 use crate::backlog::{
     IdOrKey, IssueId, Link, Listing, Project, ProjectRoute, RepoRoute, Resource, UserId, text,
 };
+use crate::review::urls;
 use crate::tools::arguments::{IdOrText, Repo, WhichRepo, Words};
 
 /// Each costs a request.
@@ -77,7 +78,11 @@ impl PastedPull {
                 .ok_or_else(|| Failure::invalid("give url, or number with its project and repository"))?;
             return Ok((self.repo.find(call).await?, number));
         };
-        match Link::parse(url.trim().trim_matches(['<', '>', '"', '「', '」']), call.backlog.space_url()) {
+        // It may come within a Markdown link or a sentence.
+        let Some((_, url)) = urls(url).next() else {
+            return Err(Failure::invalid("url must be the pull request's whole address, from https:// on"));
+        };
+        match Link::parse(url, call.backlog.space_url()) {
             Some(Link::PullRequest { number, .. }) if self.number.is_some_and(|given| given != number) => {
                 Err(Failure::invalid("url and number disagree. Give one of them"))
             }

@@ -73,7 +73,7 @@ pub async fn ids(
 
 /// Whether the word asks for a field that is not set.
 pub fn means_unset(word: &str) -> bool {
-    const WORDS: [&str; 13] = [
+    const WORDS: [&str; 16] = [
         "none",
         "null",
         "unset",
@@ -87,6 +87,9 @@ pub fn means_unset(word: &str) -> bool {
         "未割り当て",
         "未割当",
         "担当者なし",
+        "担当なし",
+        "未アサイン",
+        "マイルストーンなし",
     ];
     WORDS.contains(&plain(word).trim_matches(['(', ')']))
 }
@@ -164,8 +167,9 @@ pub fn choose(lists: &[Vec<Value>], kind: Kind, argument: &str, name: &str) -> R
     });
     let matches: Vec<_> = matches.collect();
     if wanted.is_empty() || matches.is_empty() {
+        let way_to_erase = if means_unset(name) { " To erase a field, name it in clear." } else { "" };
         return Err(Failure::invalid(format!(
-            "no {argument} is called {quoted}. Choices: {}",
+            "no {argument} is called {quoted}.{way_to_erase} Choices: {}",
             choices(lists.iter().flatten())
         )));
     }

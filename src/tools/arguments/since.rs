@@ -48,22 +48,25 @@ fn moment(written: &str, zone: &TimeZone, now: Timestamp) -> Option<Timestamp> {
         return Some(moment);
     }
     let (written, today) = (plain(written), zone.to_datetime(now).date());
-    let is_before_time = |at: &usize| written[at + 1..].starts_with(|c: char| c.is_ascii_digit());
-    let (day, time) = match written.match_indices(['t', ' ']).map(|(at, _)| at).find(is_before_time) {
-        Some(at) => (written[..at].trim(), time_of_day(&written[at + 1..])?),
-        None => (written.as_str(), Time::midnight()),
+    let written = written.trim_end_matches("から").trim_end_matches("以降");
+    let is_before_time = |at: &usize| written[*at..].starts_with(|c: char| c.is_ascii_digit());
+    let mut ends_of_day = written.match_indices(['t', ' ', '日', 'の']).map(|(at, sign)| at + sign.len());
+    let (day, time) = match ends_of_day.find(is_before_time) {
+        Some(at) => (written[..at].trim_end_matches(['t', ' ', 'の']), time_of_day(&written[at..])?),
+        None => (written, Time::midnight()),
     };
     let day: Date = match day {
         "today" | "今日" | "本日" => today,
-        "yesterday" | "昨日" => today.yesterday().ok()?,
+        "yesterday" | "昨日" | "きのう" => today.yesterday().ok()?,
+        "一昨日" | "おととい" => today.yesterday().ok()?.yesterday().ok()?,
         day => spelling::date(day)?.parse().ok()?,
     };
     zone.to_timestamp(day.to_datetime(time)).ok()
 }
 
 fn time_of_day(written: &str) -> Option<Time> {
-    let (hour, rest) = written.split_once(':')?;
-    format!("{hour:0>2}:{rest}").parse().ok()
+    let (hour, rest) = written.trim_end_matches('分').split_once([':', '時'])?;
+    format!("{hour:0>2}:{rest:0>2}").parse().ok()
 }
 
 #[cfg(test)]
@@ -81,6 +84,8 @@ mod tests {
             ("2026-04-20T09:30:15", "Asia/Tokyo", Some("2026-04-20T00:30:15Z")),
             ("Yesterday", "Asia/Tokyo", Some("2026-04-19T15:00:00Z")),
             ("昨日 18:00", "Asia/Tokyo", Some("2026-04-20T09:00:00Z")),
+            ("昨日18:00", "Asia/Tokyo", Some("2026-04-20T09:00:00Z")),
+            ("きのうの18時から", "Asia/Tokyo", Some("2026-04-20T09:00:00Z")),
             ("today", "America/New_York", Some("2026-04-20T04:00:00Z")),
             ("2026-01-20", "America/New_York", Some("2026-01-20T05:00:00Z")),
             ("2026-04-20T09:30:00Z", "Asia/Tokyo", Some("2026-04-20T09:30:00Z")),
