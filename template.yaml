@@ -1,6 +1,6 @@
 AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
-Description: backlog-mcp, an MCP server that gives CodeRabbit the Backlog issue behind each pull request
+Description: backlog-mcp, an MCP server that gives an AI code reviewer the Backlog issue behind each pull request
 
 Metadata:
   # The linter takes the VPC parameters' empty defaults for ids, though HasVpc rules them out.
