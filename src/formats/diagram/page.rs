@@ -21,11 +21,15 @@ struct Cells<'a> {
 
 /// Each label, indented under the shape that holds it, and then the arrows.
 pub(super) fn blocks(page: &Page, omissions: &mut BTreeSet<Omission>) -> Vec<Block> {
+    // A generated file may leave out ids and parents. A cell without an id is not the parent of those without one.
+    let named = page.cells.iter().filter(|cell| !cell.id.is_empty());
     let mut cells = Cells {
-        by_id: page.cells.iter().map(|cell| (cell.id.as_str(), cell)).collect(),
+        by_id: named.map(|cell| (cell.id.as_str(), cell)).collect(),
         labelled_children: HashMap::new(),
     };
-    for cell in page.cells.iter().filter(|cell| !cell.is_edge && !cell.value.is_empty()) {
+    for cell in
+        page.cells.iter().filter(|cell| !cell.is_edge && !cell.value.is_empty() && !cell.parent.is_empty())
+    {
         cells.labelled_children.entry(&cell.parent).or_default().push(cell);
     }
     let background = page.background.as_deref().and_then(named_colour).unwrap_or(Rgb::WHITE);

@@ -76,6 +76,7 @@ async fn a_diagram_reads_as_it_is_drawn() {
     for (cells, text) in [
         (joined("startArrow=ERmandOne;endArrow=ERzeroToMany"), "公開\n下書き\n公開 -> 下書き : 1 to 0..n\n"),
         (joined("strokeColor=none"), "公開\n下書き\n"),
+        (r#"<mxCell id="a" value="申請"/><mxCell id="b" value="承認"/><mxCell edge="1" source="a" target="b"/>"#.into(), "申請\n承認\n申請 -> 承認\n"),
         (hidden_layer.to_owned(), "[hidden: 20件]\n"),
         (shape("20件", "fontColor=#FFFFFF", [0, 0]), "[hidden: 20件]\n"),
         (shape("20件", "fontColor=#FFFFFF;fillColor=#000080", [0, 0]), "20件\n"),
