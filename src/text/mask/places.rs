@@ -60,9 +60,10 @@ impl Place {
             }
             Self::AfterTokenName => is_token && !is_camel_case(value),
         };
-        let is_ruled_out = ((is_code(value) || is_rule(value)) && !looks_generated(value))
-            || (self != Self::Setting && is_message_id(value));
-        may_be_one && !is_placeholder(value) && !is_ruled_out
+        may_be_one
+            && !is_placeholder(value)
+            && (looks_generated(value) || !(is_code(value) || is_rule(value)))
+            && (self == Self::Setting || !is_message_id(value))
     }
 }
 
