@@ -33,7 +33,7 @@ const FEATURES: &str = "button|feature|option|action|command|support|script|plan
 const IN_A_SUMMARY: &str =
     "revert|rollback|roll back|undo |リバート|ロールバック|切り戻|切戻|巻き戻|を戻|に戻す|に戻し|に戻せ";
 /// The stems of the words that an issue may ask for a revert with, and of those for what a program does.
-const ASKING_OF_PEOPLE: &str = "revert|リバート|切り戻|切戻";
+const ASKING_OF_PEOPLE: &str = "revert|roll back|リバート|切り戻|切戻";
 const ASKING_OF_A_PROGRAM: &str = "rollback|roll back|rolled back|rolls back|ロールバック";
 /// Before such a word, these make it a plan for some day.
 const IN_SOME_CASE: &str = "れば|場合|たら|時は|時に|際は|際に|if |in case";
@@ -224,6 +224,7 @@ mod tests {
             ("revert", "クーポン", "#123 を切り戻す", true),
             ("切り戻し", "クーポン", "#123 をリバートしてください", true),
             ("revert", "Coupons", "Please revert #12, see the explanation. Tell me if it fails.", true),
+            ("revert", "Checkout", "Please roll back #12.", true),
             ("rollback", "Import", "If a row fails, roll back the import.", true),
             ("revert", "Fix undocumented API limit", "## How to revert", false),
             ("revert", "Coupons", "If sales drop, revert this change.", false),

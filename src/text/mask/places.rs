@@ -42,6 +42,7 @@ impl Place {
     pub fn holds_a_secret(self, value: &str) -> bool {
         let is_token = value.len() >= SHORTEST_TOKEN && looks_random(value);
         let is_a_path = value.contains('/') && !value.contains(SYMBOLS) && !looks_generated(value);
+        let looks_like_one = || is_token || looks_chosen(value) || is_name_and_year(value);
         let may_be_one = match self {
             // A path, as in the shell's `PWD`, is where a thing is.
             _ if value.starts_with('/') || (self != Self::Setting && is_a_path) => {
@@ -49,8 +50,8 @@ impl Place {
             }
             Self::Setting => value.len() >= SHORTEST_PASSWORD && !is_describing_word(value),
             Self::Alone => value.len() >= SHORTEST_PASSWORD && !is_description(value),
-            Self::InText => is_token || looks_chosen(value),
-            Self::AmongNames => (is_token || looks_chosen(value)) && !is_numbered_name(value),
+            Self::InText => looks_like_one(),
+            Self::AmongNames => looks_like_one() && !is_numbered_name(value),
             // Files, packages and commits are named in passing.
             Self::Nearby => {
                 let is_joined = value.contains(['.', '_', '-']);

@@ -83,6 +83,7 @@ fn a_value_is_masked_by_its_place() {
         ("パスワードは以下です。\n§", "Acme-2026!"),
         ("define('DB_PASSWORD', '§');", "stg_Pass2026"),
         ("パスワードは § でログインできます", "admin123"),
+        ("認証情報：admin / §", "Acme.2026"),
         ("sshpass -p § ssh host", "sunshine"),
         ("mysql -u root \\\n  -p§", "sunshine"),
         ("シークレットキー：§", RANDOM),
