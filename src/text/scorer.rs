@@ -4,6 +4,9 @@
 //! With a title that scores 6 and 3 on two texts, and file names that score 0 and 2, the texts' relevance is
 //! 6/(6+d) and 3/(6+d) + FILES × 2/(2+d), where d is `DAMPING`.
 
+use std::borrow::Cow;
+
+use super::mask::MASK;
 use super::matcher::{Field, Hit, Matcher, OTHER_FORM};
 use super::query::{Query, Signal, Term, is_stop_word};
 use super::script::{Language, Script, script};
@@ -94,7 +97,12 @@ impl<'q> Scorer<'q> {
     }
 
     pub fn add(&mut self, title: &str, body: &str) {
-        let (title, body) = (Field::new(title), Field::new(body));
+        // The mask is not the writer's words, and must not answer a search for `mask` or `secret`.
+        let [title, body] = [title, body].map(|text| match text.contains(MASK) {
+            true => Cow::Owned(text.replace(MASK, " ")),
+            false => Cow::Borrowed(text),
+        });
+        let (title, body) = (Field::new(&title), Field::new(&body));
         let mut covered = vec![false; title.lower.len()];
         let mut in_headline = covered.clone();
         let mut frequencies = Vec::new();

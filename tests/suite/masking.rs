@@ -96,6 +96,18 @@ async fn a_requirement_stays_and_one_edited_line_of_a_key_does_not_show() {
 }
 
 #[tokio::test]
+async fn the_mask_is_not_among_the_words_that_an_issue_is_found_by() {
+    let app = App::start(&[]).await;
+    app.edit("MOONGIFT-6", json!({"summary": "Quokka", "description": "DB_PASSWORD=sunshine"}));
+    app.edit(
+        "MOONGIFT-9",
+        json!({"summary": "Quokka", "description": format!("Secret. {}", "More words. ".repeat(9))}),
+    );
+    let found = app.ok("get_issues", json!({"keyword": "quokka masked secret"})).await;
+    assert_eq!(found.keys()[..2], ["MOONGIFT-9", "MOONGIFT-6"]);
+}
+
+#[tokio::test]
 async fn a_file_is_masked_before_a_keyword_picks_its_lines() {
     let (app, log) = (App::start(&[]).await, secrets());
     app.edit("MOONGIFT-3", json!({"attachments": [shapes::attachment(84, "deploy.log", log.len())]}));
