@@ -36,7 +36,7 @@ jobs:
             target/release
             target/x86_64-unknown-linux-gnu
           key: >-
-            ci-${{ hashFiles('Cargo.lock', 'Cargo.toml', '.ci/requirements.txt', '.ci/node/package-lock.json', '.github/workflows/ci.yml') }}
+            ci-${{ hashFiles('Cargo.lock', 'Cargo.toml', '.cargo/config.toml', '.ci/requirements.txt', '.ci/node/package-lock.json', '.github/workflows/ci.yml') }}
       - name: Install actionlint
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
