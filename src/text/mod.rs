@@ -18,6 +18,7 @@ mod scorer;
 mod script;
 pub mod tokens;
 mod verdict;
+mod word_list;
 
 pub use fold::{caseless, comparable, fold};
 pub use passage::{EXCERPT_CHARS, passage};
@@ -27,3 +28,4 @@ pub use query::{PullRequest, Query, is_change_kind};
 pub use scorer::{Score, Scorer};
 pub use script::{Language, LanguageMix, Script, script};
 pub use verdict::Verdict;
+pub use word_list::{has_any, starts_with_any};

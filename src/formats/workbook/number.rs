@@ -74,7 +74,7 @@ fn built_in(id: u32) -> &'static str {
 pub(super) struct NumberFormat {
     kind: Kind,
     epoch: Epoch,
-    /// All of the format, whatever its kind, to tell which section shows a value.
+    /// Nothing for `General`, or a code that does not parse.
     parsed: Option<ssfmt::NumberFormat>,
     /// For each of the sections between its semicolons, whether it shows nothing.
     blank_sections: Vec<bool>,
@@ -93,16 +93,16 @@ pub(super) struct Shown {
     pub is_hidden: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 enum Kind {
     #[default]
     General,
     Date,
     /// `h:mm`, which starts again at 24 hours.
-    Clock(ssfmt::NumberFormat),
+    Clock,
     /// `[h]:mm`
-    Duration(ssfmt::NumberFormat),
-    Digits(ssfmt::NumberFormat),
+    Duration,
+    Digits,
 }
 
 impl NumberFormat {
@@ -116,12 +116,12 @@ impl NumberFormat {
             || letters.contains("aaa")
             || (letters.contains('m') && !has_time);
         let parsed = ssfmt::NumberFormat::parse(&portable).ok();
-        let kind = match parsed.clone() {
+        let kind = match &parsed {
             _ if has_date && !has_elapsed => Kind::Date,
             Some(format) if !format.sections().iter().all(is_within_reach) => Kind::General,
-            Some(format) if has_elapsed => Kind::Duration(format),
-            Some(format) if has_time => Kind::Clock(format),
-            Some(format) => Kind::Digits(format),
+            Some(_) if has_elapsed => Kind::Duration,
+            Some(_) if has_time => Kind::Clock,
+            Some(_) => Kind::Digits,
             None => Kind::General,
         };
         Self { kind, epoch, parsed, blank_sections, colours }
@@ -139,21 +139,22 @@ impl NumberFormat {
     /// A value that the format hides, or cannot show, comes as a plain number.
     pub fn number(&self, value: f64) -> Shown {
         let section = self.section_of(value);
-        let has_conditions = matches!(&self.kind, Kind::Digits(format) if format.has_condition());
+        let has_conditions =
+            matches!((self.kind, &self.parsed), (Kind::Digits, Some(format)) if format.has_condition());
         let is_blank = self.blank_sections.get(section).or(self.blank_sections.first()) == Some(&true);
         if is_blank && !has_conditions {
             return Shown { text: general(value), is_hidden: true };
         }
         let is_in_calendar = value.abs() < END_OF_DAYS;
-        let shown = match &self.kind {
-            Kind::Date if is_in_calendar => self.date(value),
+        let shown = match (self.kind, &self.parsed) {
+            (Kind::Date, _) if is_in_calendar => self.date(value),
             // Dates start in 1901, and whatever is smaller is a count of hours.
-            Kind::Clock(_) if is_in_calendar && value > 366.0 => self.date(value),
-            Kind::Clock(format) if is_in_calendar && value.abs() >= 1.0 => {
+            (Kind::Clock, _) if is_in_calendar && value > 366.0 => self.date(value),
+            (Kind::Clock, Some(format)) if is_in_calendar && value.abs() >= 1.0 => {
                 Some(format!("{} ({})", time(format, value), hours(value)))
             }
-            Kind::Clock(format) | Kind::Duration(format) if is_in_calendar => Some(time(format, value)),
-            Kind::Digits(format) if value.abs() < 1e15 => digits(format, value).map(|text| {
+            (Kind::Clock | Kind::Duration, Some(format)) if is_in_calendar => Some(time(format, value)),
+            (Kind::Digits, Some(format)) if value.abs() < 1e15 => digits(format, value).map(|text| {
                 let may_lose_sign =
                     value < 0.0 && (self.colours.iter().any(Option::is_some) || has_conditions);
                 if may_lose_sign && looks_positive(format, value, &text) {
@@ -189,7 +190,7 @@ impl NumberFormat {
 
     /// What a format such as `@"様"` puts before and after a text.
     pub fn around_text(&self) -> Option<(String, String)> {
-        let Kind::Digits(format) = &self.kind else { return None };
+        let (Kind::Digits, Some(format)) = (self.kind, &self.parsed) else { return None };
         let parts = &format.sections().last()?.parts;
         let at = parts.iter().position(|part| *part == FormatPart::TextPlaceholder)?;
         let (before, after) = (literals(&parts[..at]), literals(&parts[at..]));

@@ -1,7 +1,7 @@
 //! The words around a key that say what it is to the pull request. Every text here is folded and in lower case.
 
 use super::reverts;
-use crate::text::{Script, script};
+use crate::text::{Script, has_any, script};
 
 /// What the words around a key say. Where a key stands in several places, the earliest variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -180,8 +180,4 @@ fn is_set_aside(lead: &str, clause: &str) -> bool {
         || has_any(clause, OTHER_WORK)
         || has_any(said_of_it, EXCLUSIONS)
         || EXCLUSIONS.split('|').any(|words| remark == words)
-}
-
-fn has_any(text: &str, list: &str) -> bool {
-    list.split('|').any(|words| text.contains(words))
 }

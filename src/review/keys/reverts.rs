@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use crate::text::{Script, caseless, script};
+use crate::text::{Script, caseless, has_any, script, starts_with_any};
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '「', '」', '`'];
 const BEFORE_A_KEY: &str = "revert|reverts|reverted|reverting|revert of|roll back|rolls back|rollback|rollback of|back out|リバート|切り戻し";
@@ -130,15 +130,14 @@ fn ends_the_clause(rest: &str) -> bool {
 /// The word for a revert that starts or ends a line without keys: a title, or the line above a list.
 pub fn framing_word(line: &str) -> Option<&'static str> {
     let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
-    let has_condition = CONDITIONS.split('|').any(|words| line.contains(words));
+    let has_condition = has_any(line, CONDITIONS);
     let mut words = OF_A_CHANGE.split('|').chain(OF_A_CHANGE_OR_DATA.split('|').filter(|_| !has_condition));
     words.find(|word| starts_line(line, word) || ends_line(line, word))
 }
 
 fn starts_line(line: &str, word: &str) -> bool {
     line.strip_prefix(word).is_some_and(|rest| {
-        !rest.starts_with(char::is_alphanumeric)
-            && !FEATURES.split('|').any(|feature| rest.trim_start().starts_with(feature))
+        !rest.starts_with(char::is_alphanumeric) && !starts_with_any(rest.trim_start(), FEATURES)
     })
 }
 
@@ -172,7 +171,6 @@ pub fn is_asked_for(word: &str, summary: &str, description: &str) -> bool {
 fn is_something_to_do(before: &str, after: &str) -> bool {
     let after =
         after.strip_prefix('し').filter(|rest| !rest.starts_with(['ま', 'て', 'た'])).unwrap_or(after);
-    let starts_with_any = |text: &str, words: &str| words.split('|').any(|word| text.starts_with(word));
     let is_last = !after.contains(char::is_alphanumeric);
     let object = after.strip_prefix(' ').filter(|next| !starts_with_any(next, FEATURES));
     let has_english_object =
@@ -186,10 +184,6 @@ fn is_something_to_do(before: &str, after: &str) -> bool {
 fn is_conditional(clause: &str) -> bool {
     let clause = SOFTENERS.iter().fold(clause.to_owned(), |clause, words| clause.replace(words, ""));
     has_any(&clause, IN_SOME_CASE)
-}
-
-fn has_any(text: &str, words: &str) -> bool {
-    words.split('|').any(|word| text.contains(word))
 }
 
 #[cfg(test)]

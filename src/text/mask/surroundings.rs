@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::names::{names_a_property, names_fields};
 use super::places::may_be_a_product;
+use crate::text::starts_with_any;
 
 /// After a word, these say that it is the password itself, and not how one is kept or checked.
 const TELLS_A_VALUE: &str =
@@ -39,8 +40,4 @@ fn heading_above(text: &str, at: usize) -> Option<&str> {
     // In a table of accounts or settings, the first column is not one of fields.
     let lists_fields = cells.iter().take(column).any(|cell| names_fields(cell));
     cells.get(column).copied().filter(|_| lists_fields)
-}
-
-fn starts_with_any(text: &str, words: &str) -> bool {
-    words.split('|').any(|words| text.starts_with(words))
 }

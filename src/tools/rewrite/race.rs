@@ -103,6 +103,7 @@ impl Race<'_> {
                 outcome.map_err(|obstacle| self.other_change_lost(&lost, &obstacle))?;
             }
             let Some(later) = later else {
+                // The repair was stored, so it is not among the losses.
                 lost.pop();
                 return if lost.is_empty() {
                     Ok(())

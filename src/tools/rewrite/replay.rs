@@ -84,12 +84,17 @@ fn likeliest_changes(save: &Revision, earlier: &[Revision]) -> Vec<Change> {
         let (removed, added) = change.lines();
         removed.len() * COST_OF_A_REMOVED_LINE + added.len()
     };
-    let mut changes = vec![from(save)];
-    for start in earlier.iter().rev() {
-        let (best, other) = (changes[changes.len() - 1].clone(), from(start));
+    let mut best = from(save);
+    let (mut least, mut changes) = (cost(&best), vec![best.clone()]);
+    for other in earlier.iter().rev().map(from) {
         // Nobody saves a text as they found it, so a return to an earlier one is an undo.
-        let is_likelier = !is_same(&other.old, &other.new) && cost(&other) < cost(&best);
-        changes.push(if is_likelier { other } else { best });
+        if !is_same(&other.old, &other.new)
+            && let cost = cost(&other)
+            && cost < least
+        {
+            (best, least) = (other, cost);
+        }
+        changes.push(best.clone());
     }
     changes.reverse();
     changes
