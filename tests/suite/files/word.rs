@@ -118,6 +118,14 @@ async fn characters_keep_their_meaning() {
         plain("しめび"),
         plain("締日")
     );
+    let filled = |colour: &str, alpha: u32| {
+        let colour =
+            format!(r#"<w14:srgbClr w14:val="{colour}"><w14:alpha w14:val="{alpha}"/></w14:srgbClr>"#);
+        limit(&Word::run(
+            &format!("<w14:textFill><w14:solidFill>{colour}</w14:solidFill></w14:textFill>"),
+            "50",
+        ))
+    };
     check(&[
         (limit(&ruby), "上限は締日\n"),
         (limit(&field("", r#"EQ \* jc2 \* "Font:明朝" \o\ad(\s\up 9(しめび),締日)"#)), "上限は締日\n"),
@@ -137,6 +145,9 @@ async fn characters_keep_their_meaning() {
             "上限は~~50~~\n",
         ),
         (limit(&Word::run("<w14:textFill><w14:noFill/></w14:textFill>", "50")), "上限は[hidden: 50]\n"),
+        (filled("FFFFFF", 0), "上限は[hidden: 50]\n"),
+        (filled("000000", 100_000), "上限は[hidden: 50]\n"),
+        (filled("000000", 30_000), "上限は50\n"),
         (math(&floor), "上限は⌊x/100⌋\n"),
         (math(&sum), "上限は∑_(i=1)^n x\n"),
     ])

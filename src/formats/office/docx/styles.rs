@@ -10,6 +10,8 @@ use crate::formats::office::symbols;
 use crate::formats::office::word::{Format, patterned, shifted};
 
 const MAX_BASES: usize = 16;
+/// In thousandths of a percent.
+const TRANSPARENT: u32 = 95_000;
 /// The starts of the names of Word's own styles whose colours are part of the design.
 const DECORATIVE: [&str; 13] = [
     "heading",
@@ -199,7 +201,18 @@ impl Looks {
                 "strike" => font.is_struck = is_switched_on(property),
                 "dstrike" => font.is_struck_twice = is_switched_on(property),
                 "vanish" => font.is_removed = is_switched_on(property),
-                "textFill" => font.is_hollow = property.child("noFill").is_some(),
+                "textFill" => {
+                    // It is drawn in place of the run's colour. Word's `alpha` is how transparent it is.
+                    let solid = property.child("solidFill");
+                    let alpha =
+                        solid.and_then(|fill| fill.find("alpha")?.attribute("val")?.parse::<u32>().ok());
+                    font.is_hollow = property.child("noFill").is_some() || alpha >= Some(TRANSPARENT);
+                    let plain = solid
+                        .and_then(|fill| fill.child("srgbClr"))
+                        .filter(|colour| colour.child("lumMod").is_none());
+                    let colour = plain.and_then(|colour| Rgb::parse(&colour.attribute("val")?));
+                    font.colour = colour.or(font.colour);
+                }
                 "textOutline" => font.is_outlined = property.child("noFill").is_none(),
                 "bdr" => font.is_enclosed = is_switched_on(property),
                 "color" => {
