@@ -8,6 +8,7 @@
 //!
 //! Give it a whole text, before anything is cut or chosen from it. One line of a private key does not look like one.
 
+mod announced;
 mod columns;
 mod commands;
 mod invisible;
@@ -93,6 +94,7 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
         urls::find,
         labelled::find,
         nearby::find,
+        announced::find,
         commands::find,
         columns::find,
     ]

@@ -6,8 +6,11 @@ use super::names::{
     Named, is_ambiguous, named_by, names_a_login, names_a_pair, names_fields, without_remark,
 };
 use super::places::Place;
+use super::values::place_in;
 
-const SEPARATORS: [u8; 3] = *b"\t|,";
+const SEPARATORS: [u8; 4] = *b"\t|, ";
+/// What parts two columns that are lined up. One space may stand within a cell.
+const GAPS: [&str; 2] = ["  ", "　"];
 /// A quote that is not closed within this many bytes is an ordinary character.
 const LONGEST_QUOTED_CELL: usize = 2000;
 
@@ -91,7 +94,7 @@ impl PasswordColumns {
     }
 }
 
-/// In CSV, tab-separated text, Markdown and Backlog's notation.
+/// In CSV, tab-separated text, Markdown, Backlog's notation, and columns that are lined up with spaces.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     SEPARATORS.into_iter().flat_map(|separator| find_between(text, separator)).collect()
 }
@@ -99,12 +102,21 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 fn find_between(text: &str, separator: u8) -> Vec<Range<usize>> {
     let (mut found, mut columns, mut width) = (Vec::new(), PasswordColumns::default(), 0);
     let (mut places, mut start, mut is_below_title) = (Vec::new(), 0, false);
-    if !text.as_bytes().contains(&separator) {
+    let is_lined_up = separator == b' ';
+    if !(if is_lined_up {
+        GAPS.iter().any(|gap| text.contains(gap))
+    } else {
+        text.as_bytes().contains(&separator)
+    }) {
         return found;
     }
     while start < text.len() {
         let row = start;
-        start = read_row(text, start, separator, &mut places);
+        start = if is_lined_up {
+            read_lined_up_row(text, start, &mut places)
+        } else {
+            read_row(text, start, separator, &mut places)
+        };
         // Code and prose put a space after a comma, and CSV does not.
         if separator == b',' && places.get(1).is_some_and(|second| text[row..second.start].ends_with(", ")) {
             places.clear();
@@ -142,6 +154,15 @@ fn read_row(text: &str, mut start: usize, separator: u8, cells: &mut Vec<Range<u
         }
         start = end + 1;
     }
+}
+
+/// The same for columns that are lined up. A rule of dashes below the headings is a row like any other.
+fn read_lined_up_row(text: &str, start: usize, cells: &mut Vec<Range<usize>>) -> usize {
+    let line = text[start..].split('\n').next().unwrap_or_default();
+    let words = line.split(GAPS[0]).flat_map(|part| part.split(GAPS[1])).map(str::trim);
+    cells.clear();
+    cells.extend(words.filter(|cell| !cell.is_empty()).map(|cell| place_in(text, cell)));
+    start + line.len() + 1
 }
 
 /// A quoted cell may hold separators and line breaks.

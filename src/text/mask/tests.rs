@@ -210,6 +210,30 @@ fn a_private_key_is_masked_however_it_is_quoted_or_cut() {
 }
 
 #[test]
+fn a_plain_word_is_masked_below_its_label_in_a_command_and_in_a_lined_up_table() {
+    for template in [
+        "パスワード：\n§",
+        "パスワードは以下のとおりです。\r\n\r\n§\r\nよろしくお願いします",
+        "### Password\n```\n§\n```",
+        "【パスワード】\n　§",
+        "The password is below.\n`§`",
+        "redis-cli -h cache -a § ping",
+        "docker login -u taro -p '§' registry.example",
+        "mongosh --username taro --password §",
+        "sqlcmd -U sa -P §",
+        "zip -P § out.zip a.csv",
+        "sqlplus -s scott/§@orcl",
+        "expdp system/§ schemas=shop",
+        "ID      Password\n-----   --------\nadmin   §\ntaro    §",
+        "環境　ID　パスワード\n検証　taro　§",
+    ] {
+        for secret in ["hogehoge", "Tanaka2026!"] {
+            assert_masks(template, secret);
+        }
+    }
+}
+
+#[test]
 fn requirements_and_placeholders_stay() {
     let certificate = format!("-----BEGIN CERTIFICATE-----\n{LINE}\n-----END CERTIFICATE-----");
     for text in [
@@ -258,6 +282,10 @@ fn requirements_and_placeholders_stay() {
         "パスワードは Microsoft365 と共通にする。パスワードは 1Password に保存しています",
         "Basic認証は CloudFront です\nReset password: fails\nmysql のログ\nfind . -print",
         "トークンの検証は 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39 で直した\nログイン：/login/v2",
+        "if not password:\n    return\npassword:\nusername:\n\nemail\npassword\naddress",
+        "パスワードは以下で管理する。\nCognito\nパスワード：\nrequired\n* password\n* nickname",
+        "sqlplus /nolog\nsqlplus @scripts/init.sql\nredis-cli -a $REDIS_AUTH\nmongo && mkdir -p backups",
+        "id        integer\npassword  varchar\nnickname  citext",
         "|テスト名|Pass|Fail|\n|unit|1204|3|",
         "|画面|入力1|入力2|\n|ログイン|メールアドレス|パスワード|\n|商品|商品名|category|",
         "password: ^(?=.*[a-z])(?=.*[0-9]).{8,}$",
@@ -326,6 +354,10 @@ fn a_text_made_to_be_slow_is_not() {
         "pw|",
         "pw Tanaka2026 ",
         " -p",
+        " -p ",
+        "sqlplus ",
+        "password:\na\n",
+        "pw  ",
         "\",",
         "パスワード\n",
         "　",
