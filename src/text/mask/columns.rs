@@ -96,6 +96,10 @@ impl PasswordColumns {
 
 /// In CSV, tab-separated text, Markdown, Backlog's notation, and columns that are lined up with spaces.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+    // Most texts are one short line, and a heading with a row below it takes two.
+    if !text.contains('\n') {
+        return Vec::new();
+    }
     SEPARATORS.into_iter().flat_map(|separator| find_between(text, separator)).collect()
 }
 

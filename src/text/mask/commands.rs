@@ -19,6 +19,10 @@ const OPTIONS: [(&str, &str); 5] = [
 const ORACLE_PROGRAMS: [&str; 4] = ["sqlplus ", "sqlldr ", "expdp ", "impdp "];
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+    // Most texts are one word, and preparing the searches below would be all that they cost.
+    if !text.contains(' ') {
+        return Vec::new();
+    }
     let places_of = |words: &'static str| memchr::memmem::find_iter(text.as_bytes(), words);
     let of_options = places_of(" -").filter_map(|at| password_of_option(text, at));
     let of_oracle =
