@@ -118,6 +118,8 @@ async fn characters_keep_their_meaning() {
         plain("しめび"),
         plain("締日")
     );
+    let darkened = r#"<w14:textFill><w14:solidFill><w14:srgbClr w14:val="FFFFFF"><w14:shade w14:val="10000"/>
+        </w14:srgbClr></w14:solidFill></w14:textFill>"#;
     let filled = |colour: &str, alpha: u32| {
         let colour =
             format!(r#"<w14:srgbClr w14:val="{colour}"><w14:alpha w14:val="{alpha}"/></w14:srgbClr>"#);
@@ -148,6 +150,7 @@ async fn characters_keep_their_meaning() {
         (filled("FFFFFF", 0), "上限は[hidden: 50]\n"),
         (filled("000000", 100_000), "上限は[hidden: 50]\n"),
         (filled("000000", 30_000), "上限は50\n"),
+        (limit(&Word::run(darkened, "50")), "上限は50\n"),
         (math(&floor), "上限は⌊x/100⌋\n"),
         (math(&sum), "上限は∑_(i=1)^n x\n"),
     ])

@@ -209,7 +209,7 @@ impl Looks {
                     font.is_hollow = property.child("noFill").is_some() || alpha >= Some(TRANSPARENT);
                     let plain = solid
                         .and_then(|fill| fill.child("srgbClr"))
-                        .filter(|colour| colour.child("lumMod").is_none());
+                        .filter(|colour| ["lumMod", "shade"].iter().all(|name| colour.child(name).is_none()));
                     let colour = plain.and_then(|colour| Rgb::parse(&colour.attribute("val")?));
                     font.colour = colour.or(font.colour);
                 }
