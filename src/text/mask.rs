@@ -13,6 +13,7 @@ mod columns;
 mod commands;
 mod invisible;
 mod labelled;
+mod lined_up;
 mod names;
 mod nearby;
 mod places;
@@ -97,6 +98,7 @@ fn secrets(text: &str) -> Vec<Range<usize>> {
         announced::find,
         commands::find,
         columns::find,
+        lined_up::find,
     ]
     .iter()
     .flat_map(|find| find(text))

@@ -9,39 +9,85 @@ use std::ops::Range;
 
 use super::names::{Named, named_by};
 use super::places::Place;
+use super::surroundings::tells_a_value;
 use super::values::place_in;
+use crate::text::starts_with_any;
 
 /// What may follow the name in such a line, from its end backwards.
 const ANNOUNCING: &str =
-    "です|になります|となります|のとおり|の通り|以下|下記|次|こちら|は|below|as follows|is";
-const HEADING_MARKS: [char; 4] = ['#', '*', '■', '【'];
+    "です|になります|となっております|となります|のとおり|の通り|以下|下記|次|こちら|は|below|as follows|is";
+const BULLETS: [&str; 3] = ["- ", "* ", "・"];
+/// What may stand at both ends of the word.
+const AROUND: [char; 9] = ['`', '"', '\'', '*', '「', '」', '『', '』', ' '];
+/// `if not password:` is code.
+const KEYWORDS: &str = "if |elif |while |for |with ";
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let (mut found, mut above) = (Vec::new(), "");
-    for line in text.lines() {
-        let trimmed = line.trim();
-        if trimmed.is_empty() || trimmed.starts_with("```") || trimmed == "{code}" {
-            continue;
-        }
-        let word = trimmed.trim_matches('`');
-        // `username:` is the next label.
-        let is_one_word = word.bytes().all(|byte| byte.is_ascii_graphic())
-            && word.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && !word.contains([':', '=', '|', ',']);
-        if is_one_word && announces(above, line) && Place::Alone.holds_a_secret(word) {
+    if !text.contains('\n') {
+        return Vec::new();
+    }
+    let lines = Vec::from_iter(text.lines().map(without_markup));
+    let (mut found, mut above, mut further_above) = (Vec::new(), "", "");
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
+        let below = lines.get(at + 1).copied().unwrap_or_default();
+        let is_in_a_list = |line, next| item_of(line).is_some() && item_of(next).is_some();
+        // Several items are requirements, or the fields of a form.
+        let is_below_an_item = is_in_a_list(above, line) || is_in_a_list(above, further_above);
+        let is_listed = is_in_a_list(line, below) || (is_below_an_item && !above.ends_with([':', '：']));
+        let word = one_word(line).filter(|_| !is_listed);
+        if let Some(word) =
+            word.filter(|word| announces(above, word, below) && Place::Alone.holds_a_secret(word))
+        {
             found.push(place_in(text, word));
         }
-        above = trimmed;
+        (further_above, above) = (above, line);
     }
     found
 }
 
-fn announces(above: &str, line: &str) -> bool {
-    let bare = |text| str::trim_end_matches(text, [' ', '　', ':', '：', '。', '.', '、', '】', '*']);
+/// A line without the marks of a code block, a quotation, emphasis or a line break.
+fn without_markup(line: &str) -> &str {
+    let line = line.trim().trim_start_matches(['>', ' ']).trim_end_matches("<br>").trim_matches('\'');
+    let is_fence = line.starts_with("```") && line.matches("```").count() == 1;
+    let opened = line.strip_prefix("{code").or(line.strip_prefix("{quote"));
+    let line = opened.and_then(|rest| rest.split_once('}')).map_or(line, |(_, rest)| rest);
+    if is_fence { "" } else { line.trim_end_matches("{/code}").trim_end_matches("{/quote}") }
+}
+
+fn item_of(line: &str) -> Option<&str> {
+    BULLETS.iter().find_map(|bullet| line.strip_prefix(bullet))
+}
+
+fn one_word(line: &str) -> Option<&str> {
+    let word = item_of(line).unwrap_or(line).trim_matches(AROUND);
+    // `#image(a.png)` is markup, `username:` is the next label, `mysql>` is a prompt and `Sorry.` is a sentence.
+    let starts_as_one = word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        || (word.starts_with(['!', '@', '#']) && !word.contains(['(', '[']));
+    let is_one = word.bytes().all(|byte| byte.is_ascii_graphic())
+        && !word.trim_end_matches('=').contains([':', '=', '|', ','])
+        && !word.ends_with(['>', '.']);
+    (starts_as_one && is_one).then_some(word)
+}
+
+fn announces(above: &str, word: &str, below: &str) -> bool {
+    let bare = |text| {
+        str::trim_end_matches(text, [' ', '　', ':', '：', '。', '.', '、', '！', '】', '＞', ']', '*'])
+    };
     let label = ANNOUNCING.split('|').fold(bare(above), |rest, words| bare(rest.trim_end_matches(words)));
-    // A bare name may be an item of a list of fields, and `if not password:` is code.
-    let is_marked =
-        label.len() < bare(above).len() || above.ends_with([':', '：']) || above.starts_with(HEADING_MARKS);
-    let is_code = above.ends_with("d:") && line.starts_with([' ', '\t']);
-    is_marked && !is_code && named_by(label) == Some(Named::Password)
+    // The sentence may go on: 「Keycloak で管理する」, but not 「では、」 or 「とりあえず」.
+    let after_particle = below.strip_prefix(['で', 'を', 'に', 'と', 'の', 'が', 'へ']);
+    let goes_on = after_particle.is_some_and(|rest| !rest.starts_with(|c| ('ぁ'..='ん').contains(&c)));
+    if named_by(label) != Some(Named::Password) || (goes_on && !tells_a_value(below)) {
+        false
+    } else if label.len() < bare(above).len() || above.ends_with([':', '：']) {
+        !starts_with_any(above, KEYWORDS)
+    } else if above.starts_with(['#', '*']) {
+        // `## Reset password` heads a feature. The word must be all that its section holds, and no file or class.
+        let is_name_alone = !label.trim_start_matches(['#', '*', ' ']).contains(' ') || !label.is_ascii();
+        let is_last = below.is_empty() || below.starts_with(['#', '*']);
+        is_name_alone && is_last && !word.contains('.') && !word.contains("Password")
+    } else {
+        // A bare name may be an item of a list of fields.
+        above.starts_with(['■', '●', '【', '＜', '['])
+    }
 }

@@ -6,11 +6,8 @@ use super::names::{
     Named, is_ambiguous, named_by, names_a_login, names_a_pair, names_fields, without_remark,
 };
 use super::places::Place;
-use super::values::place_in;
 
-const SEPARATORS: [u8; 4] = *b"\t|, ";
-/// What parts two columns that are lined up. One space may stand within a cell.
-const GAPS: [&str; 2] = ["  ", "　"];
+const SEPARATORS: [u8; 3] = *b"\t|,";
 /// A quote that is not closed within this many bytes is an ordinary character.
 const LONGEST_QUOTED_CELL: usize = 2000;
 
@@ -56,6 +53,20 @@ impl PasswordColumns {
         Self::headed_by(cells, is_first_row).is_some()
     }
 
+    /// Spaces also part a key from its value. So in lined-up columns, a plain word is a password only beside a login.
+    pub(super) fn lined_up_below(headings: &[(usize, &str)]) -> Option<Self> {
+        let mut columns = Self::headed_by(headings, true)?;
+        columns.login = headings.iter().rfind(|(_, cell)| names_a_login(cell)).map(|(column, _)| *column);
+        let names_password = headings.iter().any(|(_, cell)| named_by(cell) == Some(Named::Password));
+        columns.may_hold_other_things |=
+            !names_password || (columns.login.is_none() && columns.pairs.is_empty());
+        Some(columns)
+    }
+
+    pub(super) fn login(&self) -> Option<usize> {
+        self.login
+    }
+
     /// A table's definition also has a row for its password, such as `3|パスワード|PASSWORD`, and other names below it.
     /// So a row of headings has no number, and names the login too, or comes first and starts with something else.
     fn headed_by(cells: &[(usize, &str)], is_first_row: bool) -> Option<Self> {
@@ -94,7 +105,7 @@ impl PasswordColumns {
     }
 }
 
-/// In CSV, tab-separated text, Markdown, Backlog's notation, and columns that are lined up with spaces.
+/// In CSV, tab-separated text, Markdown and Backlog's notation.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     // Most texts are one short line, and a heading with a row below it takes two.
     if !text.contains('\n') {
@@ -106,21 +117,12 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 fn find_between(text: &str, separator: u8) -> Vec<Range<usize>> {
     let (mut found, mut columns, mut width) = (Vec::new(), PasswordColumns::default(), 0);
     let (mut places, mut start, mut is_below_title) = (Vec::new(), 0, false);
-    let is_lined_up = separator == b' ';
-    if !(if is_lined_up {
-        GAPS.iter().any(|gap| text.contains(gap))
-    } else {
-        text.as_bytes().contains(&separator)
-    }) {
+    if !text.as_bytes().contains(&separator) {
         return found;
     }
     while start < text.len() {
         let row = start;
-        start = if is_lined_up {
-            read_lined_up_row(text, start, &mut places)
-        } else {
-            read_row(text, start, separator, &mut places)
-        };
+        start = read_row(text, start, separator, &mut places);
         // Code and prose put a space after a comma, and CSV does not.
         if separator == b',' && places.get(1).is_some_and(|second| text[row..second.start].ends_with(", ")) {
             places.clear();
@@ -158,15 +160,6 @@ fn read_row(text: &str, mut start: usize, separator: u8, cells: &mut Vec<Range<u
         }
         start = end + 1;
     }
-}
-
-/// The same for columns that are lined up. A rule of dashes below the headings is a row like any other.
-fn read_lined_up_row(text: &str, start: usize, cells: &mut Vec<Range<usize>>) -> usize {
-    let line = text[start..].split('\n').next().unwrap_or_default();
-    let words = line.split(GAPS[0]).flat_map(|part| part.split(GAPS[1])).map(str::trim);
-    cells.clear();
-    cells.extend(words.filter(|cell| !cell.is_empty()).map(|cell| place_in(text, cell)));
-    start + line.len() + 1
 }
 
 /// A quoted cell may hold separators and line breaks.

@@ -226,10 +226,53 @@ fn a_plain_word_is_masked_below_its_label_in_a_command_and_in_a_lined_up_table()
         "expdp system/§ schemas=shop",
         "ID      Password\n-----   --------\nadmin   §\ntaro    §",
         "環境　ID　パスワード\n検証　taro　§",
+        "氏名　ID　パスワード\n山田　yamada　§",
+        "環境　ID　PW\n検証　taro　§",
+        "ID      Password\n----------------\nadmin   §",
+        "ID      Password\n\nadmin   §  ※管理者",
+        "■　検証用アカウント\nID      Password\nadmin   §",
+        "パスワード：\n{code}§{/code}",
+        "Password:\n  §",
+        "パスワード：\n- §",
+        "パスワード：<br>\n> §<br>",
+        "''パスワード：''\n{quote}\n§\n{/quote}",
+        "＜パスワード＞\n§\nでは、お願いします",
+        "パスワードは以下となっております！\n§",
+        "検証用　アカウント\nID      Password\nadmin   §",
+        "ID　氏名\nID　PW\ntaro　§",
+        "パスワード：\n「§」",
+        "パスワード：\n**§**",
+        "パスワードは\n§\nです",
+        "* ID: taro\n* パスワード：\n§",
+        "sqlplus \"scott/§@orcl\"",
+        "sqlplus -s \"sys/§ as sysdba\"",
+        "SQLPLUS.EXE　scott/§ で接続",
+        "sqlplus \\\n  scott/§@orcl",
+        "sqlldr control=ctl/a.ctl userid=scott/§",
+        "/opt/mssql-tools/bin/sqlcmd -U sa -P§",
+        "sqlcmd.exe -U ユーザー名  -P  §",
+        "mongosh 'mongodb://h/db?a=1&b=2' -u t -p §",
+        "接続は redis-cli に -a § を付ける",
     ] {
         for secret in ["hogehoge", "Tanaka2026!"] {
             assert_masks(template, secret);
         }
+    }
+}
+
+#[test]
+fn a_password_is_known_by_its_looks_where_lined_up_cells_have_slipped() {
+    for template in [
+        "ID　パスワード　備考\nadmin　§　管理者\ntaro　§\njiro　§　一般",
+        "氏名　ID　パスワード\n山田　太郎　yamada　§",
+        "環境　ID　パスワード\n検証　taro　§\n　　　jiro　§",
+        "ID      Password\nadministrator §\ntaro    §",
+        "環境　パスワード\n検証　§\n本番　§",
+    ] {
+        assert_masks(template, "Tanaka2026!");
+    }
+    for secret in ["!hogehoge", "@hogehoge", "#hogehoge", "hogehoge="] {
+        assert_masks("パスワード：\n§", secret);
     }
 }
 
@@ -286,6 +329,26 @@ fn requirements_and_placeholders_stay() {
         "パスワードは以下で管理する。\nCognito\nパスワード：\nrequired\n* password\n* nickname",
         "sqlplus /nolog\nsqlplus @scripts/init.sql\nredis-cli -a $REDIS_AUTH\nmongo && mkdir -p backups",
         "id        integer\npassword  varchar\nnickname  citext",
+        "1.　パスワード\n2.　Google\n3.　OAuth2",
+        "・　パスワード\n・　Google\n・　LINE",
+        "認証方式　パスワード\n連携先　Salesforce\nDB　PostgreSQL",
+        "件名　初期パスワード\n担当　tanaka",
+        "-   Password\n-   Passkey",
+        "string  password\nstring  nickname",
+        "画面　ログイン\nOS　iOS/Android",
+        "user  email  text\nuser  password  text\nuser  nickname  text",
+        "* ユーザーID\n* パスワード\n\nResponse\n* token",
+        "## Reset password\nOverview\n\nUsers can",
+        "### パスワード\nPasswordValidator.java",
+        "### パスワード\n```sql\nSELECT\n  id\n```",
+        "  # hash the password\n  else",
+        "パスワードは\nKeycloak\nで管理する\n■パスワード\nCognito\nに移行",
+        "パスワード：\n- Cognito\n- 8文字以上",
+        "Enter password:\nmysql>\nPassword:\nSorry.\nパスワード：\n#image(a.png)",
+        "login 画面の確認は rails s -p 3000 で起動\ncargo test login -p auth-service",
+        "mongodump の前に mkdir -p backup/daily を実行\nzip を wget -P downloads で取得",
+        "docker run --name mongo -p 27017 mongo\nThe wget --password flag is banned",
+        "impdp parfile=conf/import.par\nexpdp export/import の手順\nThe sqlplus input/output must be UTF-8",
         "|テスト名|Pass|Fail|\n|unit|1204|3|",
         "|画面|入力1|入力2|\n|ログイン|メールアドレス|パスワード|\n|商品|商品名|category|",
         "password: ^(?=.*[a-z])(?=.*[0-9]).{8,}$",
@@ -358,6 +421,8 @@ fn a_text_made_to_be_slow_is_not() {
         "sqlplus ",
         "password:\na\n",
         "pw  ",
+        "ID  PW\na  b\n",
+        "sqlplus/",
         "\",",
         "パスワード\n",
         "　",
