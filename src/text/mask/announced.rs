@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::names::{Named, named_by};
 use super::places::Place;
-use super::surroundings::tells_a_value;
+use super::surroundings::{is_hiragana, tells_a_value};
 use super::values::place_in;
 use crate::text::starts_with_any;
 
@@ -26,10 +26,10 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     if !text.contains('\n') {
         return Vec::new();
     }
-    let lines = Vec::from_iter(text.lines().map(without_markup));
+    let mut lines = text.lines().map(without_markup).peekable();
     let (mut found, mut above, mut further_above) = (Vec::new(), "", "");
-    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
-        let below = lines.get(at + 1).copied().unwrap_or_default();
+    while let Some(line) = lines.find(|line| !line.is_empty()) {
+        let below = lines.peek().copied().unwrap_or_default();
         let is_in_a_list = |line, next| item_of(line).is_some() && item_of(next).is_some();
         // Several items are requirements, or the fields of a form.
         let is_below_an_item = is_in_a_list(above, line) || is_in_a_list(above, further_above);
@@ -76,7 +76,7 @@ fn announces(above: &str, word: &str, below: &str) -> bool {
     let label = ANNOUNCING.split('|').fold(bare(above), |rest, words| bare(rest.trim_end_matches(words)));
     // The sentence may go on: 「Keycloak で管理する」, but not 「では、」 or 「とりあえず」.
     let after_particle = below.strip_prefix(['で', 'を', 'に', 'と', 'の', 'が', 'へ']);
-    let goes_on = after_particle.is_some_and(|rest| !rest.starts_with(|c| ('ぁ'..='ん').contains(&c)));
+    let goes_on = after_particle.is_some_and(|rest| !rest.starts_with(is_hiragana));
     if named_by(label) != Some(Named::Password) || (goes_on && !tells_a_value(below)) {
         false
     } else if label.len() < bare(above).len() || above.ends_with([':', '：']) {

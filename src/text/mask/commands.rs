@@ -1,9 +1,12 @@
 //! Passwords on a command line, which have no name before them: `curl -u taro:…` and `mysql -p…`.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
+use super::names::ends_with_name;
 use super::places::Place;
-use super::values::place_in;
+use super::surroundings::is_hiragana;
+use super::values::{place_in, runs};
 
 /// An option is this near to its program's name, in bytes.
 const FARTHEST: usize = 200;
@@ -28,9 +31,10 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let options = memchr::memchr_iter(b'-', text.as_bytes()).filter(|at| text[..*at].ends_with(SPACES));
     let mut values = Vec::from_iter(options.filter_map(|at| password_of_option(text, at)));
     if text.contains('/') {
-        let lower = text.to_ascii_lowercase();
-        let programs = ORACLE_PROGRAMS.iter().flat_map(|program| lower.match_indices(program));
-        values.extend(programs.filter_map(|(at, _)| password_of_oracle(text, at)));
+        let words = runs(text, "expdp".len(), |byte| byte.is_ascii_alphabetic());
+        let programs =
+            words.filter(|word| ORACLE_PROGRAMS.iter().any(|name| ends_with_name(&text[word.clone()], name)));
+        values.extend(programs.filter_map(|program| password_of_oracle(text, program.start)));
     }
     let secrets = values.into_iter().filter(|value| Place::Setting.holds_a_secret(value));
     secrets.map(|value| place_in(text, value)).collect()
@@ -38,19 +42,19 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 
 fn password_of_option(text: &str, at: usize) -> Option<&str> {
     let option = &text[at..text.floor_char_boundary(at + FARTHEST)];
-    let command = || command_before(text, at);
+    let command = LazyCell::new(|| command_before(text, at));
     let of_a_listed_program = OPTIONS
         .iter()
-        .find_map(|(name, programs)| option.strip_prefix(name).filter(|_| runs_any(&command(), programs)));
+        .find_map(|(name, programs)| option.strip_prefix(name).filter(|_| runs_any(&command, programs)));
     let login = option.strip_prefix("-u ").or_else(|| option.strip_prefix("--user "));
     let rest = match (login, of_a_listed_program) {
-        (Some(login), _) if command().contains("curl") => {
+        (Some(login), _) if command.contains("curl") => {
             let login = login.trim_start_matches(SPACES).trim_start_matches(QUOTES);
             login.trim_start_matches(|c| is_in_word(c) && c != ':').strip_prefix(':')?
         }
         (_, Some(rest)) => rest.strip_prefix('=').unwrap_or(rest).trim_start_matches(SPACES),
         // After a space, mysql takes the name of a database.
-        _ => option.strip_prefix("-p").filter(|_| command().contains("mysql"))?,
+        _ => option.strip_prefix("-p").filter(|_| command.contains("mysql"))?,
     };
     let value = rest.trim_start_matches(QUOTES).split(|c| !is_in_word(c)).next()?;
     // Docker's `-p 3306:3306`.
@@ -64,7 +68,6 @@ fn password_of_option(text: &str, at: usize) -> Option<&str> {
 fn runs_any(line: &str, programs: &str) -> bool {
     let command = line.rsplit("&&").next().and_then(|rest| rest.rsplit("; ").next()).unwrap_or_default();
     // In 「zip を wget -P …」, the name after the particle starts another command.
-    let is_hiragana = |c| ('ぁ'..='ん').contains(&c);
     let mut after_particles =
         command.rmatch_indices(is_hiragana).map(|(at, kana)| &command[at + kana.len()..]);
     let last = after_particles.find(|rest| rest.trim_start().starts_with(|c: char| c.is_ascii_alphabetic()));

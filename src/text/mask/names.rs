@@ -132,7 +132,7 @@ pub(super) fn without_remark(label: &str) -> &str {
 }
 
 /// `AWS_SECRET_ACCESS_KEY`, `secretAccessKey` and `Secret access key` all end with `accesskey`.
-fn ends_with_name(label: &str, name: &str) -> bool {
+pub(super) fn ends_with_name(label: &str, name: &str) -> bool {
     let mut written = label.bytes().rev().filter(|byte| !matches!(byte, b'_' | b'-' | b' '));
     name.bytes().rev().all(|wanted| written.next().is_some_and(|byte| byte.to_ascii_lowercase() == wanted))
 }

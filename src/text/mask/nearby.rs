@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::names::{Named, named_by};
 use super::places::Place;
-use super::surroundings::is_in_passing;
+use super::surroundings::{is_hiragana, is_in_passing};
 use super::values::runs;
 
 const SHORTEST: usize = 8;
@@ -41,7 +41,7 @@ fn follows_a_name(text: &str, word: &Range<usize>, kind: Named) -> bool {
     let before = &text[..word.start];
     let mut ends = before.char_indices().rev().take_while(|(at, _)| word.start - at <= FARTHEST);
     // In パスワード変更画面, the name is a part of another.
-    let ends_a_word = |next: char| !(next.is_alphanumeric() || next == '_') || ('ぁ'..='ん').contains(&next);
+    let ends_a_word = |next: char| !(next.is_alphanumeric() || next == '_') || is_hiragana(next);
     let name_end = ends.find(|(at, next)| {
         let label = &before[before.ceil_char_boundary(at.saturating_sub(FARTHEST))..*at];
         ends_a_word(*next)

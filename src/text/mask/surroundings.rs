@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::names::{names_a_property, names_fields};
 use super::places::may_be_a_product;
-use crate::text::starts_with_any;
+use crate::text::{Script, script, starts_with_any};
 
 /// After a word, these say that it is the password itself, and not how one is kept or checked.
 const TELLS_A_VALUE: &str =
@@ -15,6 +15,10 @@ const USES_A_VALUE: &str =
 /// A table's heading is looked for this far above a cell, in bytes.
 const FARTHEST_HEADING: usize = 4000;
 
+pub(super) fn is_hiragana(c: char) -> bool {
+    script(c) == Script::Hiragana
+}
+
 pub(super) fn tells_a_value(after: &str) -> bool {
     starts_with_any(after, TELLS_A_VALUE)
 }
@@ -22,9 +26,8 @@ pub(super) fn tells_a_value(after: &str) -> bool {
 /// Whether a word near a password's name is there for another reason: `パスワードは OAuth2 に置き換える`.
 pub(super) fn is_in_passing(text: &str, word: &Range<usize>) -> bool {
     let after = text[word.end..].trim_start_matches([' ', '　']);
-    let goes_on = after.starts_with(|c| ('ぁ'..='ん').contains(&c))
-        && !tells_a_value(after)
-        && !starts_with_any(after, USES_A_VALUE);
+    let goes_on =
+        after.starts_with(is_hiragana) && !tells_a_value(after) && !starts_with_any(after, USES_A_VALUE);
     (goes_on && may_be_a_product(&text[word.clone()]))
         || heading_above(text, word.start).is_some_and(names_a_property)
 }
