@@ -14,8 +14,8 @@ use super::values::place_in;
 use crate::text::starts_with_any;
 
 /// What may follow the name in such a line, from its end backwards.
-const ANNOUNCING: &str =
-    "です|になります|となっております|となります|のとおり|の通り|以下|下記|次|こちら|は|below|as follows|is";
+const ANNOUNCING: &str = "をお送りします|を送ります|を共有します|をお知らせします|です|になります|\
+    となっております|となります|のとおり|の通り|以下|下記|次|こちら|は|below|as follows|is";
 const BULLETS: [&str; 3] = ["- ", "* ", "・"];
 /// What may stand at both ends of the word.
 const AROUND: [char; 9] = ['`', '"', '\'', '*', '「', '」', '『', '』', ' '];

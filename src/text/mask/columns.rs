@@ -63,6 +63,11 @@ impl PasswordColumns {
         Some(columns)
     }
 
+    /// Whether the headings show that the rows are accounts.
+    pub(super) fn are_of_accounts(&self) -> bool {
+        !self.may_hold_other_things
+    }
+
     pub(super) fn login(&self) -> Option<usize> {
         self.login
     }

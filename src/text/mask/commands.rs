@@ -15,7 +15,7 @@ const QUOTES: [char; 2] = ['"', '\''];
 /// The options that take a password, and their programs.
 const OPTIONS: [(&str, &str); 5] = [
     ("-a", "redis-cli"),
-    ("-p", "login mongo mongosh mongodump mongorestore sshpass"),
+    ("-p", "login mongo mongosh mongodump mongorestore"),
     ("--password", "login mongo mongosh mongodump mongorestore svn wget"),
     ("-P", "sqlcmd bcp zip unzip"),
     ("-w", "ldapsearch ldapadd ldapmodify"),
@@ -53,6 +53,10 @@ fn password_of_option(text: &str, at: usize) -> Option<&str> {
             login.trim_start_matches(|c| is_in_word(c) && c != ':').strip_prefix(':')?
         }
         (_, Some(rest)) => rest.strip_prefix('=').unwrap_or(rest).trim_start_matches(SPACES),
+        // A later `-p` belongs to the program that sshpass runs.
+        _ if option.starts_with("-p") && command.trim_end().ends_with("sshpass") => {
+            option[2..].trim_start_matches(SPACES)
+        }
         // After a space, mysql takes the name of a database.
         _ => option.strip_prefix("-p").filter(|_| command.contains("mysql"))?,
     };

@@ -76,6 +76,15 @@ impl Table {
             }
             Some(_) => {}
         }
+        if !fits && secrets.is_empty() && self.columns.are_of_accounts() {
+            // Any plain word after the login may be it.
+            let words = match cells {
+                [(_, only)] => Vec::from_iter(only.split(' ')),
+                _ => Vec::from_iter(cells.iter().map(|(_, cell)| *cell)),
+            };
+            let words = words.into_iter().filter(|word| word.bytes().all(|byte| byte.is_ascii_graphic()));
+            secrets.extend(words.skip(1).filter(|word| Place::Alone.holds_a_secret(word)));
+        }
         Some(secrets)
     }
 }
